@@ -1,0 +1,89 @@
+package routing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Model is a full model id. In a [Policy]'s tables and in a [Request] it may
+// also be an alias such as "sonnet"; in a [Decision] it never is.
+type Model string
+
+// The built-in aliases.
+const (
+	Haiku  Model = "haiku"
+	Sonnet Model = "sonnet"
+	Opus   Model = "opus"
+	Fable  Model = "fable"
+)
+
+// An Effort is a level of reasoning effort. The zero value is no level: unset,
+// unknown, or not taken by the model.
+type Effort string
+
+// The efforts, lowest first.
+const (
+	Low    Effort = "low"
+	Medium Effort = "medium"
+	High   Effort = "high"
+	XHigh  Effort = "xhigh"
+	Max    Effort = "max"
+)
+
+var efforts = []Effort{Low, Medium, High, XHigh, Max}
+
+// Efforts returns every effort, lowest first.
+func Efforts() []Effort { return slices.Clone(efforts) }
+
+// ParseEffort reads an effort in any letter case.
+func ParseEffort(s string) (Effort, error) {
+	e := Effort(strings.ToLower(strings.TrimSpace(s)))
+	if e.Rank() < 0 {
+		return "", fmt.Errorf("unknown effort %q: choose %s", s, oneOf(efforts))
+	}
+	return e, nil
+}
+
+// Rank is the effort's place, from 0 for [Low] to 4 for [Max], or -1 for none.
+func (e Effort) Rank() int { return slices.Index(efforts, e) }
+
+// A Route is a model and an effort. Either may be empty, which leaves it to the
+// next level of precedence, and in the end to the session.
+type Route struct {
+	Model  Model  `json:"model"`
+	Effort Effort `json:"effort"`
+}
+
+// String returns MODEL@EFFORT, or the one part that is set.
+func (r Route) String() string {
+	if r.Model == "" || r.Effort == "" {
+		return string(r.Model) + string(r.Effort)
+	}
+	return string(r.Model) + "@" + string(r.Effort)
+}
+
+// Or fills the empty parts of r from fallback.
+func (r Route) Or(fallback Route) Route {
+	return Route{cmp.Or(r.Model, fallback.Model), cmp.Or(r.Effort, fallback.Effort)}
+}
+
+// within reports whether r agrees with every part of settled that is set.
+func (r Route) within(settled Route) bool { return settled.Or(r) == r }
+
+// oneOf lists choices for an error message: "a, b or c".
+func oneOf[S ~string](choices []S) string {
+	var b strings.Builder
+	for i, c := range choices {
+		switch {
+		case i == 0:
+		case i == len(choices)-1:
+			b.WriteString(" or ")
+		default:
+			b.WriteString(", ")
+		}
+		b.WriteString(string(c))
+	}
+	return b.String()
+}

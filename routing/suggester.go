@@ -1,0 +1,77 @@
+package routing
+
+import (
+	"context"
+	"time"
+)
+
+// A Suggester knows past work. It estimates; this package chooses.
+type Suggester interface {
+	// Suggest guesses the phase of q's task and estimates each of q.Routes for
+	// the phase q.Settle(guess). It abstains by leaving parts empty. It changes
+	// nothing that it has learned, and the same query and evidence give the
+	// same suggestion.
+	Suggest(ctx context.Context, q Query) (Suggestion, error)
+}
+
+// A Query asks a [Suggester] about one task.
+type Query struct {
+	Task     string
+	Project  string
+	Phase    Phase // if it is already known
+	Previous Phase
+
+	// Routes and Failed use the catalogue's ids, whatever the provider.
+	Routes  []Route
+	Failed  []Route
+	Catalog Catalog
+}
+
+// Settle returns the phase that the task is routed as, given a guess.
+func (q Query) Settle(guess Phase) Phase {
+	switch {
+	case q.Phase != "":
+		return q.Phase
+	case guess == Continue, guess == "" && len(q.Failed) > 0:
+		if len(q.Failed) > 0 {
+			return q.Previous // a retry is the same work again
+		}
+		return q.Previous.Next()
+	}
+	return guess
+}
+
+// A Suggestion is what past work says of a task.
+type Suggestion struct {
+	Guess      Guess
+	Estimates  []Estimate  // one for each route asked about, in order, or none
+	Neighbours []Neighbour // from the query's project only
+}
+
+// A Guess is a phase read from a task's text.
+type Guess struct {
+	Phase      Phase   // empty if unsure
+	Confidence float64 // the chance that the likeliest phase is right
+	Reason     string
+}
+
+// An Estimate predicts one attempt at a task on one route.
+type Estimate struct {
+	Route
+	Success  float64 `json:"success"`  // the chance that the attempt succeeds
+	Cost     float64 `json:"cost"`     // its expected list price in USD
+	Evidence float64 `json:"evidence"` // how many outcomes stand behind this, by weight
+}
+
+// A Neighbour is a similar past task.
+type Neighbour struct {
+	Text       string    `json:"text"`
+	Similarity float64   `json:"similarity"`
+	Origin     string    `json:"origin"` // the kind of trajectory: turn, agent or commit
+	Outcome    string    `json:"outcome"`
+	Phase      Phase     `json:"phase,omitempty"`
+	Model      Model     `json:"model,omitempty"`
+	Effort     Effort    `json:"effort,omitempty"`
+	ID         string    `json:"id"`
+	Time       time.Time `json:"time,omitzero"`
+}
