@@ -1,0 +1,253 @@
+package redact
+
+import "strings"
+
+// reach is how far from a word its context is read. It keeps the time linear.
+const reach = 512
+
+// introduced returns the secret that word announces.
+func introduced(s string, word span) span {
+	if word.end == len(s) {
+		return passwordOption(s, word)
+	}
+	name := s[word.start:word.end]
+	if s[word.end] == ':' && strings.HasPrefix(s[word.end:], "://") {
+		return urlPassword(s, word.end+len("://"))
+	}
+	if k := kindOf(name); k != harmless {
+		return named(s, word, k)
+	}
+	if len(name) == len("bearer") && strings.EqualFold(name, "bearer") {
+		return valueIf(s, skip(s, word.end, blank), func(v string) bool { return len(v) >= 8 && unwordly(v) })
+	}
+	return passwordOption(s, word)
+}
+
+// urlPassword finds the password, or the long token, before a URL's host.
+func urlPassword(s string, start int) span {
+	const shortestToken = 20
+	url := s[start:min(len(s), start+reach)]
+	if end := strings.IndexAny(url, " \t\r\n\"'`"); end >= 0 {
+		url = url[:end]
+	}
+	at := strings.IndexByte(url, '@')
+	if at < 0 {
+		return span{}
+	}
+	host, _, _ := strings.Cut(url[at:], "?")
+	at += strings.LastIndexByte(host, '@')
+	user, password, hasPassword := strings.Cut(url[:at], ":")
+	port, _, hasPath := strings.Cut(password, "/")
+	switch {
+	case strings.Contains(user, "/") || hasPath && only(port, digit) || placeholder(password):
+		return span{}
+	case hasPassword:
+		return span{start + len(user) + 1, start + at}
+	case len(user) >= shortestToken:
+		return span{start, start + at}
+	}
+	return span{}
+}
+
+// A kind says what the value of a name is.
+type kind int
+
+const (
+	harmless kind = iota
+	maybe         // "key": as often a map's as a service's
+	token         // a secret made by a machine
+	password      // a secret that may be a plain word
+	header        // a secret of several words
+)
+
+// endings gives the kind of a name by how it ends. The first match counts.
+var endings = [...]struct {
+	text string
+	kind kind
+}{
+	{"password", password}, {"passwd", password}, {"passphrase", password}, {"_pass", password}, {"_pwd", password},
+	{"secret", token}, {"token", token}, {"credential", token}, {"credentials", token}, {"_auth", token},
+	{"apikey", token}, {"api-key", token}, {"accesskey", token}, {"secretkey", token}, {"privatekey", token},
+	{"accountkey", token}, {"api_key", token}, {"access_key", token}, {"secret_key", token}, {"private_key", token},
+	{"key_base", token}, {"key", maybe}, {"pwd", maybe}, {"auth", maybe},
+	{"authorization", header}, {"cookie", header},
+}
+
+func kindOf(name string) kind {
+	const shortest = 3
+	if len(name) < shortest {
+		return harmless
+	}
+	// Most words are turned away here, by their last two letters.
+	switch string([]byte{name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}) {
+	case "rd", "wd", "se", "ss", "et", "en", "al", "ls", "th", "ey", "on", "ie":
+	default:
+		return harmless
+	}
+	if (strings.HasSuffix(name, "_KEY") || name == "KEY") && only(name, upper|digit|joiner) {
+		return token
+	}
+	for _, e := range &endings {
+		if hasSuffixFold(name, e.text) {
+			return e.kind
+		}
+	}
+	return harmless
+}
+
+// named finds the value in NAME=value, "name": "value", --name value and
+// "the name is value".
+func named(s string, word span, k kind) span {
+	i := word.end
+	for i < len(s) && i < word.end+3 && strings.IndexByte(`\"']`, s[i]) >= 0 {
+		i++
+	}
+	i = skip(s, i, blank)
+	operator := ""
+	for _, op := range [...]string{":=", "=>", "==", "::", "=", ":", "is:", "is ", "was ", "to "} {
+		if hasPrefixFold(s[i:], op) {
+			operator = op
+			break
+		}
+	}
+	start := skip(s, i+len(operator), blank)
+	assigned := operator != "" && !is(operator[0], letter) || operator == "is:"
+	quoted := start < len(s) && strings.IndexByte("\"'`\\", s[start]) >= 0
+	tight := operator == "=" && start == word.end+1
+	option := operator == "" && strings.HasPrefix(s[word.start:], "--") && start > word.end
+
+	switch {
+	case operator == "::" || operator == "=" && i == word.end && !tight:
+		return span{}
+	case k == header && assigned:
+		return headerValue(s, start)
+	case k == maybe || k == header || operator == "" && !option && k != password:
+		return valueIf(s, start, func(v string) bool {
+			return len(v) >= 16 && only(v, letter|digit) && contains(v, digit) && contains(v, letter) && (operator != "" || k == token)
+		})
+	case tight, option, quoted && (assigned || k == password && operator != ""):
+		return valueIf(s, start, func(v string) bool { return v[0] != '-' && (!option || k == password || unwordly(v)) })
+	}
+	v := valueIf(s, start, func(v string) bool { return !code(v) })
+	if !v.found() {
+		return v
+	}
+	v.end = v.start + len(strings.TrimRight(s[v.start:v.end], ".,"))
+	text := s[v.start:v.end]
+	if len(text) >= 6 && unwordly(text) && (operator != "" || contains(text, digit)) ||
+		k == password && operator != "" && operator != "to " && endsClause(s[v.end:]) && !describes(text) {
+		return v
+	}
+	return span{}
+}
+
+// headerValue finds what follows the scheme of an Authorization header, or all
+// the pairs of a Cookie header.
+func headerValue(s string, start int) span {
+	for start < len(s) && strings.IndexByte(`\"'`, s[start]) >= 0 {
+		start++
+	}
+	if end := skip(s, start, letter); listed(s[start:end], "bearer basic token digest negotiate apikey bot") {
+		return valueIf(s, skip(s, end, blank), func(v string) bool { return len(v) >= 12 || unwordly(v) })
+	}
+	v := valueIf(s, start, func(v string) bool { return len(v) >= 8 && unwordly(v) && !code(v) })
+	for v.found() && strings.HasPrefix(s[v.end:], "; ") {
+		next := value(s, v.end+len("; "))
+		if !strings.Contains(s[next.start:next.end], "=") {
+			break
+		}
+		v.end = next.end
+	}
+	return v
+}
+
+// passwordOption finds the password in the short options of common programs.
+func passwordOption(s string, word span) span {
+	name := s[word.start:word.end]
+	if name[0] != '-' || !strings.HasPrefix(name, "-p") && name != "-a" && name != "-u" && name != "--user" {
+		return span{}
+	}
+	line := s[max(0, word.start-reach):word.start]
+	line = line[strings.LastIndexAny(line, "\n;|&")+1:]
+	after := func(program string) bool { return strings.Contains(line, program) }
+	next := skip(s, word.end, blank)
+	always := func(string) bool { return true }
+	switch {
+	case strings.HasPrefix(name, "-p") && (after("mysql") || after("mariadb")):
+		return valueIf(s, word.start+len("-p"), always)
+	case name == "-p" && (strings.HasSuffix(line, "sshpass ") || after(" login") || after("mongo")), name == "-a" && after("redis-cli"):
+		return valueIf(s, next, always)
+	case (name == "-u" || name == "--user") && after("curl"):
+		v := value(s, next)
+		if user, secret, ok := strings.Cut(s[v.start:v.end], ":"); ok && !placeholder(secret) {
+			return span{v.start + len(user) + 1, v.end}
+		}
+	}
+	return span{}
+}
+
+// value returns what is inside the quotes at start, or else the word there.
+func value(s string, start int) span {
+	near := s[start:min(len(s), start+reach)]
+	for _, quote := range [...]string{`"`, `'`, "`", `\"`} {
+		if inside, ok := strings.CutPrefix(near, quote); ok {
+			start += len(quote)
+			if end := strings.Index(inside, quote); end >= 0 && !strings.Contains(inside[:end], "\n") {
+				return span{start, start + end}
+			}
+			break
+		}
+	}
+	end := start
+	for end < len(s) && end < start+reach && s[end] > ' ' && strings.IndexByte("\"'`;\\", s[end]) < 0 {
+		end++
+	}
+	return span{start, end}
+}
+
+// valueIf returns the value at start, if it is no placeholder and is secret.
+func valueIf(s string, start int, secret func(string) bool) span {
+	v := value(s, start)
+	if text := s[v.start:v.end]; text == "" || placeholder(text) || !secret(text) {
+		return span{}
+	}
+	v.end = skip(s, v.end, tokenByte) // what lay out of reach
+	return v
+}
+
+// placeholder reports whether v stands for a secret without being one.
+func placeholder(v string) bool {
+	if v == "" {
+		return false
+	}
+	variable := v[0] == '$' && (only(v[1:], upper|joiner|digit) || only(v[1:], lower|joiner) || v[1] == '{' || v[1] == '(')
+	return variable || strings.HasPrefix(v, Mask) || strings.HasPrefix(v, "{{") || v[0] == '<' && strings.Contains(v, ">") ||
+		strings.Trim(v, "*.") == "" || listed(v, "true false null nil none %s %q %v")
+}
+
+// code reports whether an unquoted value is an expression or a path.
+func code(v string) bool {
+	name := skip(v, 0, wordByte|dot)
+	if name < len(v) && strings.IndexByte("([{<", v[name]) >= 0 {
+		return true
+	}
+	return v[0] == '/' || strings.Contains(strings.TrimRight(v[:name], "."), ".") && !contains(v, digit)
+}
+
+// unwordly reports whether v has something that words and names have not.
+func unwordly(v string) bool {
+	return contains(v, digit) || strings.ContainsAny(strings.TrimRight(v, "!?"), "!@#$%^&*+=~")
+}
+
+func endsClause(rest string) bool {
+	return rest == "" || strings.IndexByte("\r\n.,;", rest[0]) >= 0 || strings.HasPrefix(rest, " and ")
+}
+
+// describes reports whether a word after "password is" or "password:" says
+// something about the password, or gives its type.
+func describes(word string) bool {
+	word = strings.TrimRight(word, "?!):")
+	return len(word) < 4 || hasSuffixFold(word, "ed") || hasSuffixFold(word, "ing") ||
+		listed(word, "wrong right correct incorrect valid invalid empty blank weak strong short long optional "+
+			"mandatory visible hidden shown sent reset lost unset present absent fine string text bytes password")
+}

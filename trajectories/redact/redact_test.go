@@ -1,0 +1,158 @@
+package redact_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"example.com/router/trajectories/redact"
+)
+
+func ExampleString() {
+	fmt.Println(redact.String("psql postgres://app:tr0ub4dor@db/shop fails since 3f9c2ab"))
+	// Output: psql postgres://app:[REDACTED]@db/shop fails since 3f9c2ab
+}
+
+// Each secret is between « and ». All are made up, and those with a provider's
+// prefix are in two parts so that scanners leave this file alone.
+var secrets = []string{
+	"use «sk-" + "ant-api03-madeUpMadeUpMadeUp» here",
+	"«sk-" + "abcdefghij1234567890»",
+	`"line\n«ghp` + `_aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa»"`,
+	"clé:«AKIA" + "AAAABBBBCCCCDDDD».",
+	"密钥是«xoxb" + "-1111-2222-abcdef»。",
+	"old_«glpat" + "-abcdefghijklmnop»",
+	"jwt «eyJ" + "hbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln».",
+	"a «-----BEGIN RSA PRIVATE" + " KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----» b",
+	"«-----BEGIN OPENSSH PRIVATE" + " KEY-----\ncut sho»",
+	"postgres://app:«p@ss/word»@db:5432/shop",
+	"redis://:«swordfish»@cache",
+	"https://«0123456789abcdef0123456789abcdef»@example.com/a.git",
+	`curl -H "Authorization: Bearer «abcdefghijklmnop»" x`,
+	`{"authorization": "Basic «dXNlcjpwYXNz»"}`,
+	"Cookie: «sid=12345678; theme=dark»\nAccept: */*",
+	"send bearer «abc123def456»",
+	"X-Api-Key: «0123456789abcdef»",
+	"DB_PASSWORD=«swordfish» make run",
+	"export STRIPE_KEY='«two words»'",
+	"PGPASSWORD=«a&b» psql",
+	`{"clientSecret": "«plain»", "id": 3}`,
+	`{\"password\":\"«plain»\"}`,
+	`os.environ["API_TOKEN"] = "«plain»"`,
+	"db:\n  password: «swordfish»\n  port: 1",
+	"Server=x;Password=«swordfish»;Port=1",
+	"GET /x?access_token=«abc»",
+	"login --password «swordfish» --verbose",
+	"login --token=«abc»",
+	"mysql -u root -p«swordfish» shop",
+	"mysql -u root -p«swordfish»",
+	"sshpass -p «swordfish» ssh -p 22 host",
+	"docker login -u me -p «swordfish»",
+	"curl -u me:«swordfish» example.com",
+	"my password is «hunter2», please log in",
+	"The password is «swordfish».",
+	"log in with password «Tr0ub4dor&3» please",
+	"the api key is «0123456789abcdef0123456789abcdef»",
+	"try «q7Zp2LmX9vRt4KwB8nYc3HdF6sJg» now",
+	"«wJ4lrXU/nFEM7+K7MDxNG/bPxRf1CYq9TzLkW2vB»",
+}
+
+var harmless = []string{
+	"",
+	"revert 3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80",
+	"session 6f1e2d3c-4b5a-4978-8a9b-0c1d2e3f4a5b.jsonl",
+	"/home/me/.cache/go-build/3f/3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80-d",
+	"src/main/java/com/example/OAuth2ClientV2Factory.java",
+	"TestParseHTTP2FrameWithInvalidUTF8 and useS3BucketForE2ETestsInCI",
+	"migrations/20240102150405_add_user_id_to_api_keys.sql",
+	"us.anthropic.claude-opus-4-5-20251101-v1:0 on x86_64-unknown-linux-gnu",
+	"task-runner, sk-learn-compatible-estimators and npm_config_registry",
+	"http://localhost:8080/users/@me ssh://git@example.com/a.git",
+	"postgres://app:$DB_PASSWORD@db TOKEN=${TOKEN} API_KEY=<your-key>",
+	"auth: fix the token refresh",
+	"token: add expiry; max_tokens=4096; key=value",
+	"the password is wrong. The password is hashed, the token is expired",
+	"fix the password reset and Bearer authentication",
+	"password := os.Getenv(name); token = cfg.Token",
+	"type User { password: string }\npassword: string\n",
+	"mkdir -p build && git push -u origin main && docker run -u 1:1 -p 80:80 x",
+	"login --password-stdin --token $TOKEN",
+	"-----BEGIN CERTIFICATE-----",
+}
+
+func TestSecrets(t *testing.T) {
+	for _, marked := range secrets {
+		before, rest, _ := strings.Cut(marked, "«")
+		secret, after, _ := strings.Cut(rest, "»")
+		if got, want := redact.String(before+secret+after), before+redact.Mask+after; got != want {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	}
+}
+
+func TestHarmlessTextIsKeptAndNotCopied(t *testing.T) {
+	for _, s := range harmless {
+		if got := redact.String(s); got != s {
+			t.Errorf("got  %q\nwant %q", got, s)
+		} else if n := testing.AllocsPerRun(1, func() { redact.String(s) }); n > 0 {
+			t.Errorf("%q: %v allocations", s, n)
+		}
+	}
+}
+
+func TestRandomTokensAreFound(t *testing.T) {
+	const trials = 2000
+	source := rand.NewChaCha8([32]byte{})
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		missed := 0
+		for range trials {
+			var key [30]byte
+			_, _ = source.Read(key[:])
+			if !strings.Contains(redact.String(encoding.EncodeToString(key[:])), redact.Mask) {
+				missed++
+			}
+		}
+		t.Logf("missed %d of %d", missed, trials)
+		if missed > trials/100 {
+			t.Errorf("missed %d of %d tokens of 40 characters", missed, trials)
+		}
+	}
+}
+
+func FuzzString(f *testing.F) {
+	for _, s := range append(secrets, harmless...) {
+		f.Add(strings.NewReplacer("«", "", "»", "").Replace(s))
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		once := redact.String(s)
+		if twice := redact.String(once); twice != once {
+			t.Errorf("once %q, twice %q", once, twice)
+		}
+		const key = "sk-" + "ant-api03-madeUpMadeUpMadeUp"
+		if got := redact.String(s + " " + key + " " + s); strings.Contains(got, key) {
+			t.Errorf("the key is still in %q", got)
+		}
+	})
+}
+
+func BenchmarkString(b *testing.B) {
+	for _, unit := range []struct{ name, text string }{
+		{"prose", "Why does the login test in internal/auth/session_test.go fail when the cache is cold? "},
+		{"secrets", "PASSWORD=swordfish "},
+		{"names", "password "},
+		{"urls", "a://"},
+		{"prefixes", "sk-"},
+		{"options", "-p "},
+		{"path", "a/"},
+	} {
+		b.Run(unit.name, func(b *testing.B) {
+			s := strings.Repeat(unit.text, 1<<20/len(unit.text))
+			b.SetBytes(int64(len(s)))
+			for b.Loop() {
+				redact.String(s)
+			}
+		})
+	}
+}
