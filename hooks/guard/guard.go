@@ -1,0 +1,87 @@
+// Package guard rates the harm that a shell command could do.
+//
+// [Assess] parses the command and follows it as a shell would: through quotes,
+// variables, substitutions, pipes, cd, functions, and programs that run other
+// programs. It then looks up each program that would run in a table of rules. It
+// runs nothing and reads no file.
+//
+// The guard is a safety net for mistakes, not a sandbox. It cannot see into a
+// script on disk, a Makefile or another language, so [Low] means only that it
+// knows of no harm.
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A Risk is how much could be lost.
+type Risk int
+
+// The risks, lowest first.
+const (
+	Low      Risk = iota // nothing that the guard knows of
+	Medium               // routine, but it deletes or changes something
+	High                 // it can lose work, or reaches beyond the project
+	Critical             // it can destroy a machine, a home folder, shared history or live data
+)
+
+// String returns the risk's name in lower case.
+func (r Risk) String() string {
+	if r < Low || r > Critical {
+		return fmt.Sprintf("Risk(%d)", int(r))
+	}
+	return [...]string{"low", "medium", "high", "critical"}[r]
+}
+
+// A Concern is one way in which a command could do harm.
+type Concern struct {
+	Risk   Risk
+	What   string // a sentence that names the program and what is at stake
+	Advice string // a safer way, if there is one
+}
+
+// An Assessment is the guard's view of a command.
+type Assessment struct {
+	Risk     Risk      // the highest among the concerns
+	Concerns []Concern // highest first
+}
+
+// ShouldProceed reports whether the risk is below [Critical].
+func (a Assessment) ShouldProceed() bool { return a.Risk < Critical }
+
+// A Place is where a command would run. Both folders are absolute, and either
+// may be left empty.
+type Place struct {
+	Dir  string // the working directory
+	Home string // the user's home folder
+}
+
+// Limits keep the time for any input short. A command that exceeds one is rated
+// at least [High], since part of it went unread.
+const (
+	MaxLength = 1 << 20 // bytes in a command
+
+	maxDepth    = 64      // of scripts, substitutions, wrappers and calls within each other
+	maxWork     = 8 << 20 // bytes parsed and expanded, with stepCost for each statement and word
+	stepCost    = 128
+	maxValue    = 4096 // bytes kept of a variable
+	maxConcerns = 10
+)
+
+// Assess rates a command line or script in the syntax of bash or zsh.
+func Assess(command string, at Place) Assessment {
+	sh := newShell(at)
+	if len(command) > MaxLength {
+		sh.giveUp()
+	} else {
+		sh.script(command, unknown)
+	}
+	slices.SortStableFunc(sh.concerns, func(a, b Concern) int { return cmp.Compare(b.Risk, a.Risk) })
+	a := Assessment{Concerns: sh.concerns[:min(len(sh.concerns), maxConcerns)]}
+	if len(a.Concerns) > 0 {
+		a.Risk = a.Concerns[0].Risk
+	}
+	return a
+}
