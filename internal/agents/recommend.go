@@ -1,0 +1,185 @@
+package agents
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/router/embed/words"
+	"example.com/router/internal/textio"
+	"example.com/router/routing"
+)
+
+// A role is a kind of agent that is recommended when no real one fits.
+type role struct {
+	name   string
+	phases []routing.Phase
+	cues   string
+}
+
+// roles starts with the one that takes whatever no other does.
+var roles = []role{
+	{"coder", []routing.Phase{routing.Implement, routing.Mechanical}, "implement refactor rename"},
+	{"security-auditor", nil, "security secure vulnerability vulnerable injection xss csrf cve exploit owasp pentest"},
+	{"debugger", []routing.Phase{routing.Reflect}, "debug bug crash panic failing flaky broken error leak hang"},
+	{"tester", []routing.Phase{routing.Verify}, "test coverage e2e fixture"},
+	{"reviewer", []routing.Phase{routing.Judge}, "review critique"},
+	{"documenter", []routing.Phase{routing.Write}, "document docs readme changelog docstring"},
+	{"planner", []routing.Phase{routing.Plan, routing.Orchestrate}, "plan design architecture roadmap"},
+	{"researcher", []routing.Phase{routing.Explore}, "research compare survey"},
+}
+
+const (
+	// filler is in most descriptions, and tells no agent from another.
+	filler = "use used agent code task file user need work help expert specialist proactively example new add make"
+
+	// fits is the score from which a real agent is preferred to a role. For a task
+	// of four words, two words of a description reach it, or one of a name, or two
+	// successes on that very task.
+	fits = 0.45
+
+	// Long descriptions go on to examples, which share words with anything.
+	maxDescription = 400
+	maxChoices     = 4
+)
+
+// An Outcome is how an agent did on a similar task.
+type Outcome struct {
+	Agent      string
+	Similarity float64
+	Succeeded  bool
+}
+
+// A Choice is an agent that could take a task.
+type Choice struct {
+	Agent  string  `json:"agent"`
+	Score  float64 `json:"score"` // from 0 to 1; it ranks, and is not a probability
+	Reason string  `json:"reason"`
+	Path   string  `json:"path,omitempty"` // its file; empty for a general role
+}
+
+// Recommend ranks agents for a task, best first: the real ones that fit, and then
+// general roles. It always gives at least one.
+func Recommend(task string, phase routing.Phase, own []Agent, past []Outcome) []Choice {
+	asked := stems(task)
+	var general, fitting []Choice
+	for _, r := range roles {
+		if c := r.rate(asked, phase).weigh(past); c.Score > 0 || len(general) == 0 {
+			general = append(general, c)
+		}
+	}
+	rank(general)
+
+	// The best role's name counts as said, so that "look over my diff" finds an
+	// agent called code-reviewer.
+	asked = append(asked, stems(general[0].Agent)...)
+	for _, a := range own {
+		if c := a.rate(asked).weigh(past); c.Score >= fits {
+			fitting = append(fitting, c)
+		}
+	}
+	rank(fitting)
+
+	general = slices.DeleteFunc(general, func(g Choice) bool {
+		return slices.ContainsFunc(fitting, func(c Choice) bool { return c.Agent == g.Agent })
+	})
+	all := slices.Concat(fitting, general)
+	return all[:min(len(all), maxChoices)]
+}
+
+func rank(choices []Choice) {
+	slices.SortStableFunc(choices, func(a, b Choice) int { return cmp.Compare(b.Score, a.Score) })
+}
+
+// rate lets one cue (0.45) just outweigh the phase (0.4): writing tests is
+// implementation, and still a tester's work. Each further sign closes that share
+// of the gap to 1.
+func (r role) rate(asked []string, phase routing.Phase) Choice {
+	var reasons []string
+	doubt := 1.0
+	if slices.Contains(r.phases, phase) {
+		doubt *= 1 - 0.4
+		reasons = append(reasons, fmt.Sprintf("the phase is %s", phase))
+	}
+	if cues := shared(asked, stems(r.cues)); cues > 0 {
+		doubt *= math.Pow(1-0.45, float64(cues))
+		reasons = append(reasons, "the task's words call for it")
+	}
+	if r.phases == nil {
+		doubt *= doubt // a role that no phase speaks for has only its cues
+	}
+	return Choice{Agent: r.name, Score: 1 - doubt, Reason: cmp.Or(strings.Join(reasons, "; "), "it takes general work")}
+}
+
+// rate counts the task's words in the agent's description, and those in its name
+// twice. A longer task needs more of them.
+func (a Agent) rate(asked []string) Choice {
+	name := stems(a.Name)
+	hits := float64(shared(asked, name) + shared(asked, append(stems(textio.Clip(a.Description, maxDescription)), name...)))
+	c := Choice{Agent: a.Name, Path: a.Path, Score: hits / (hits + 1 + math.Sqrt(float64(len(asked)))/2)}
+	if hits > 0 {
+		c.Reason = "its description fits the task"
+	}
+	return c
+}
+
+// weigh moves a score by the agent's record on similar tasks.
+func (c Choice) weigh(past []Outcome) Choice {
+	var net, weight float64
+	successes, tries := 0, 0
+	for _, o := range past {
+		if o.Agent != c.Agent {
+			continue
+		}
+		tries++
+		weight += o.Similarity
+		if o.Succeeded {
+			successes++
+			net += o.Similarity
+		} else {
+			net -= o.Similarity
+		}
+	}
+	if tries > 0 {
+		c.Score = min(max(c.Score+0.8*net/(weight+1), 0), 1)
+		c.Reason = strings.TrimPrefix(fmt.Sprintf("%s; it succeeded at %d of %d similar tasks", c.Reason, successes, tries), "; ")
+	}
+	c.Score = math.Round(c.Score*100) / 100
+	return c
+}
+
+// stems returns the distinct stems of the words in text that carry meaning.
+func stems(text string) []string {
+	var all []string
+	for token := range words.Scan(text) {
+		if token.Kind == words.Mark || token.Kind == words.Number {
+			continue
+		}
+		for word := range words.Parts(token.Raw) {
+			if !words.IsStop(word) && !strings.Contains(" "+filler+" ", " "+word+" ") {
+				all = append(all, words.Stem(word))
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// shared counts the stems of a that b has too.
+func shared(a, b []string) (n int) {
+	for i, x := range a {
+		akin := func(y string) bool { return x == y || doer(x, y) || doer(y, x) }
+		if !slices.ContainsFunc(a[:i], akin) && slices.ContainsFunc(b, akin) {
+			n++
+		}
+	}
+	return n
+}
+
+// doer reports whether noun names one who does verb: test and tester, debug and debugger.
+func doer(verb, noun string) bool {
+	ending, ok := strings.CutPrefix(noun, verb)
+	return ok && len(verb) >= 4 && len(ending) <= 3 && (strings.HasSuffix(ending, "er") || ending == "or")
+}
