@@ -39,6 +39,10 @@ type Trajectory struct {
 	Retries string          `json:"retries,omitempty"` // the ID of the attempt that this one retries
 	Failed  []routing.Route `json:"failed,omitempty"`  // the routes of earlier attempts, oldest first
 
+	// Fingerprint tells a sub-agent's task when it is sent again, even if Task
+	// holds only the start of it.
+	Fingerprint string `json:"fingerprint,omitempty"`
+
 	Context  int64          `json:"context,omitempty"` // tokens in the first request
 	Steps    Steps          `json:"steps,omitzero"`
 	Tokens   routing.Tokens `json:"tokens,omitzero"`
@@ -94,8 +98,10 @@ const (
 type Steps struct {
 	Requests int       `json:"requests,omitempty"`
 	Reads    int       `json:"reads,omitempty"` // files read and searches made
+	Edits    int       `json:"edits,omitempty"` // changes made to files other than prose
 	Files    []File    `json:"files,omitempty"` // changed
 	Commands []Command `json:"commands,omitempty"`
+	Commits  []Commit  `json:"commits,omitempty"` // made
 }
 
 // A File is a change to one file.
@@ -110,5 +116,12 @@ type Command struct {
 	Line    string  `json:"line"`
 	Check   bool    `json:"check,omitempty"`   // it tests, lints or builds
 	Outcome Outcome `json:"outcome,omitempty"` // unknown if a pipe hid its exit code
-	Error   string  `json:"error,omitempty"`   // the start of what it printed on failing
+	Error   string  `json:"error,omitempty"`   // what it printed on failing, from the first sign of that
+	Edits   int     `json:"edits,omitempty"`   // how many of [Steps.Edits] came before it
+}
+
+// A Commit names a git commit as it was when it was made.
+type Commit struct {
+	Hash    string `json:"hash"` // perhaps shortened
+	Subject string `json:"subject"`
 }

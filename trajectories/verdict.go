@@ -38,7 +38,22 @@ type Verdict struct {
 	Quality float64 `json:"quality,omitempty"` // from 0 to 1
 	Reason  string  `json:"reason,omitempty"`
 	By      Judge   `json:"by,omitempty"`
+	Sign    Sign    `json:"sign,omitempty"` // if By is ByEvidence
 }
+
+// A Sign is the kind of evidence behind a verdict.
+type Sign string
+
+// The signs.
+const (
+	SignChecks     Sign = "checks"     // tests, lint or a build at the end of the attempt
+	SignInterrupt  Sign = "interrupt"  // the user stopped it
+	SignRejection  Sign = "rejection"  // the user refused its last tool call
+	SignApproval   Sign = "approval"   // by the next prompt
+	SignCorrection Sign = "correction" // by the next prompt
+	SignResent     Sign = "resent"     // the same task went to another sub-agent
+	SignRevert     Sign = "revert"     // its commit was reverted
+)
 
 // A Judge is who gave a verdict.
 type Judge string

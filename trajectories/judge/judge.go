@@ -1,0 +1,98 @@
+// Package judge says how an attempt ended, and what kind of work it was, from
+// what can be seen of it. It asks no model.
+//
+// Silence is an unknown verdict, and so is a doubt: the learner loses little by
+// a missing verdict and is misled by a wrong one.
+package judge
+
+import (
+	"slices"
+
+	"example.com/router/internal/textio"
+	"example.com/router/trajectories"
+	"example.com/router/trajectories/feedback"
+)
+
+// An Ending is the last thing that happened in an attempt.
+type Ending int
+
+// The endings.
+const (
+	Answered    Ending = iota // the model had the last word
+	Unfinished                // it is still at work, or another prompt cut in
+	Interrupted               // the user stopped it
+	Rejected                  // the user refused a tool call, and it stopped there
+	APIError                  // a request failed
+)
+
+// Evidence is all that is known of one attempt.
+type Evidence struct {
+	Steps  trajectories.Steps
+	Ending Ending
+	Next   feedback.Kind // what the next prompt says of it
+
+	Planned   bool // it wrote or presented a plan
+	Delegated bool // it started a sub-agent, whose steps are not among its own
+}
+
+const reasonAPIError = "an API error ended it, which says nothing of the route"
+
+// Verdict weighs the evidence. What the user says afterwards counts for most,
+// then what the user did, then the checks.
+func Verdict(e Evidence) trajectories.Verdict {
+	switch {
+	case e.Ending == APIError:
+		return unknown(reasonAPIError)
+	case e.Next == feedback.Correction:
+		return failure(trajectories.SignCorrection, "the next prompt corrected it")
+	case e.Next == feedback.Approval:
+		return success(trajectories.SignApproval, "the next prompt approved of it")
+	case e.Ending == Rejected:
+		return failure(trajectories.SignRejection, "the user rejected its last tool call")
+	case e.Ending == Interrupted:
+		return failure(trajectories.SignInterrupt, "the user interrupted it")
+	case e.Ending == Unfinished:
+		return unknown("it had not finished")
+	}
+	return byChecks(e.Steps)
+}
+
+// Reverted returns the verdict on a commit that another reverted, and on the
+// attempt that made it.
+func Reverted(by trajectories.Commit) trajectories.Verdict {
+	const shortHash = 7
+	return failure(trajectories.SignRevert, "commit "+textio.Clip(by.Hash, shortHash)+" reverted it")
+}
+
+// Revise returns the verdict that stands when an attempt is judged again. The
+// fresh one does, unless the old one rests on something that a second reading
+// of the same steps cannot show.
+func Revise(old, fresh trajectories.Verdict) trajectories.Verdict {
+	if weight(old) > weight(fresh) || old.By == trajectories.ByModel && fresh.Outcome == trajectories.Unknown {
+		return old
+	}
+	return fresh
+}
+
+func weight(v trajectories.Verdict) int {
+	later := []trajectories.Sign{trajectories.SignApproval, trajectories.SignCorrection, trajectories.SignResent, trajectories.SignRevert}
+	if v.By == trajectories.ByUser {
+		return len(later)
+	}
+	return slices.Index(later, v.Sign)
+}
+
+func success(sign trajectories.Sign, reason string) trajectories.Verdict {
+	return trajectories.Verdict{
+		Outcome: trajectories.Success, Quality: trajectories.SuccessQuality,
+		Reason: reason, By: trajectories.ByEvidence, Sign: sign,
+	}
+}
+
+func failure(sign trajectories.Sign, reason string) trajectories.Verdict {
+	v := success(sign, reason)
+	v.Outcome, v.Quality = trajectories.Failure, trajectories.FailureQuality
+	return v
+}
+
+func unknown(reason string) trajectories.Verdict { return trajectories.Verdict{Reason: reason} }
