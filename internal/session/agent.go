@@ -1,0 +1,96 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/router/routing"
+)
+
+// How many sub-agents are remembered. One that is forgotten runs on unrouted.
+const (
+	maxEnded  = 16
+	maxAgents = 256
+)
+
+// A Spawn is a sub-agent that is about to start.
+type Spawn struct {
+	Call     string // the ID of the tool call
+	Task     string
+	Agent    routing.Agent
+	Explicit routing.Route
+	Host     routing.Route // what it would inherit; the main loop's if empty
+
+	RateLimit float64 // as in [routing.Request]
+}
+
+func (e Spawn) apply(m *machine) {
+	if e.Agent.Kept || e.Call == "" {
+		return
+	}
+	l := &Loop{
+		Call: e.Call, Agent: e.Agent, Explicit: e.Explicit,
+		Digest: digest(e.Agent.Type + " " + strings.Join(strings.Fields(strings.ToLower(e.Task)), " ")),
+	}
+	if before := m.findAgent(func(a Loop) bool { return a.Digest == l.Digest }); before != nil && before.Ending == Answered {
+		l.Failed = before.attempts()
+	}
+	host := e.Host.Or(m.Host.Route)
+	req := m.request(l, host)
+	req.Task, req.Failed, req.RateLimit = e.Task, l.Failed, e.RateLimit
+	d := m.decide(req)
+	if d.Source.Effort == routing.SourceDeclared {
+		m.matchRules(l, e.Task)
+	}
+	m.open(l, d, host)
+	l.Sent = m.wanted(l)
+	m.reply.Rewrite = l.Rewrite
+
+	m.forgetAgents()
+	m.Agents = append(m.Agents, *l)
+}
+
+func (m *machine) forgetAgents() {
+	ended := 0
+	for i, l := range slices.Backward(m.Agents) {
+		if l.Ending == "" {
+			continue
+		}
+		if ended++; ended > maxEnded {
+			m.Agents = slices.Delete(m.Agents, i, i+1)
+		}
+	}
+	m.Agents = latest(m.Agents, maxAgents-1)
+}
+
+// An AgentRequest is a request to the API that a sub-agent is about to send.
+type AgentRequest struct {
+	Agent string
+	Call  string // that started it
+	First bool   // of its run
+}
+
+func (e AgentRequest) apply(m *machine) {
+	l := cmp.Or(m.findAgent(func(l Loop) bool { return l.ID == e.Agent }), m.bind(e.Call, e.Agent))
+	if l == nil {
+		return
+	}
+	l.Input, l.Ending = l.Input || e.First, ""
+	m.revise(l, l.Opening.Unrouted)
+	m.send(l)
+	if !l.Refused {
+		m.reply.Rewrite.Model = "" // it was set at the spawn
+	}
+}
+
+// bind gives a sub-agent its ID, which the host makes only after the spawn.
+func (m *machine) bind(call, agent string) *Loop {
+	l := m.findAgent(func(l Loop) bool { return l.Call == call && l.ID == "" })
+	if l == nil || m.loop(agent) != nil {
+		return nil
+	}
+	l.ID = agent
+	m.record(l)
+	return l
+}
