@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -125,7 +126,7 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 
 	a.mu.Lock()
 	a.requests = append(a.requests, req)
-	serial, context, refused, reply := len(a.requests), a.context, slices.Contains(a.refused, req.Model), a.reply(req)
+	context, refused, reply := a.context, slices.Contains(a.refused, req.Model), a.reply(req)
 	a.mu.Unlock()
 
 	if refused {
@@ -134,7 +135,7 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"type":"error","error":{"type":"not_found_error","message":"model: %s"}}`, req.Model)
 		return
 	}
-	stream(w, serial, req.Model, context, reply)
+	stream(w, req.Model, context, reply)
 }
 
 func (a *API) reply(req Request) Reply {
@@ -151,7 +152,8 @@ func (a *API) reply(req Request) Reply {
 }
 
 // stream writes one response as server-sent events.
-func stream(w http.ResponseWriter, serial int, model routing.Model, context int, reply Reply) {
+func stream(w http.ResponseWriter, model routing.Model, context int, reply Reply) {
+	id := rand.Text()
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(kind string, event Input) {
 		event["type"] = kind
@@ -164,12 +166,12 @@ func stream(w http.ResponseWriter, serial int, model routing.Model, context int,
 	}
 
 	send("message_start", Input{"message": Input{
-		"id": fmt.Sprintf("msg_%d", serial), "type": "message", "role": "assistant", "model": model, "content": []any{},
+		"id": "msg_" + id, "type": "message", "role": "assistant", "model": model, "content": []any{},
 		"usage": Input{"input_tokens": 100, "output_tokens": 1, "cache_read_input_tokens": context, "cache_creation_input_tokens": 0},
 	}})
 	stop := "tool_use"
 	for i, call := range reply {
-		block(i, Input{"type": "tool_use", "id": fmt.Sprintf("toolu_%d_%d", serial, i), "name": call.Tool, "input": Input{}},
+		block(i, Input{"type": "tool_use", "id": fmt.Sprintf("toolu_%s_%d", id, i), "name": call.Tool, "input": Input{}},
 			Input{"type": "input_json_delta", "partial_json": encode(call.Input)})
 	}
 	if len(reply) == 0 {
@@ -208,7 +210,8 @@ func (c content) prompt() string {
 	var text strings.Builder
 	for _, block := range c {
 		added := strings.HasPrefix(block.Text, "<system-reminder>") && !strings.Contains(block.Text, "<task-notification>") ||
-			strings.HasPrefix(block.Text, "Base directory for this skill")
+			strings.HasPrefix(block.Text, "Base directory for this skill") || strings.HasPrefix(block.Text, "Skill /") ||
+			strings.HasPrefix(block.Text, "<local-command-")
 		if !added {
 			text.WriteString(block.Text)
 		}

@@ -45,9 +45,7 @@ func Main(m *testing.M) {
 
 func buildDir() string { return filepath.Join(os.TempDir(), fmt.Sprintf("router-e2e-%d", os.Getpid())) }
 
-var build = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-trimpath", "-o", filepath.Join(buildDir(), "router"), "example.com/router/cmd/router").CombinedOutput()
-})
+var build = sync.OnceValues(func() (string, error) { return testenv.BuildRouter(buildDir()) })
 
 // New returns a machine with Claude Code on it, and the router not yet installed.
 func New(t testing.TB) *Host {
@@ -100,10 +98,11 @@ func (h *Host) Configure(json string) { h.Write(h.Path("model-router.json"), jso
 // Binary returns the path of a router built from this source.
 func (h *Host) Binary() string {
 	h.t.Helper()
-	if out, err := build(); err != nil {
-		h.t.Fatalf("build the router: %v\n%s", err, out)
+	path, err := build()
+	if err != nil {
+		h.t.Fatal(err)
 	}
-	return filepath.Join(buildDir(), "router")
+	return path
 }
 
 // Router runs the router, and returns its standard output.
@@ -118,7 +117,7 @@ func (h *Host) Claude(prompt string, flags ...string) string {
 	return h.run(prompt, h.claude, append(append([]string{"-p"}, flags...), allowedTools...)...)
 }
 
-var allowedTools = []string{"--allowedTools", "Agent", "Skill", "Bash", "Edit", "Write", "Workflow"}
+var allowedTools = []string{"--permission-mode", "default", "--allowedTools", "Agent", "Skill", "Bash", "Edit", "Write", "Workflow"}
 
 func (h *Host) run(stdin, program string, args ...string) string {
 	h.t.Helper()

@@ -25,7 +25,7 @@ func (h *Host) Terminal(flags ...string) *Terminal {
 	h.t.Cleanup(func() { os.RemoveAll(dir) })
 	term := &Terminal{h, testenv.Need(h.t, "tmux"), filepath.Join(dir, "socket")}
 	// The shell outlives Claude Code, so that its last words stay on the screen.
-	start := []string{"new-session", "-d", "-x", "200", "-y", "200", "sh", "-c", `"$@"; echo "claude has ended"; read _`, "sh", h.claude}
+	start := []string{"new-session", "-d", "-x", "200", "-y", "200", "sh", "-c", `trap : INT; "$@"; trap '' INT; echo "claude has ended"; read _`, "sh", h.claude}
 	term.run(append(append(start, flags...), allowedTools...)...)
 	h.t.Cleanup(term.stop)
 	term.Await("❯")
@@ -84,6 +84,5 @@ func (t *Terminal) Say(line, answer string) {
 // Ask enters a prompt, and waits for the end of its turn.
 func (t *Terminal) Ask(prompt string) {
 	t.host.t.Helper()
-	t.Say(prompt, "● done")
-	t.host.Eventually(func() bool { return !strings.Contains(t.Screen(), "esc to interrupt") }, t.Screen)
+	t.Say(prompt, "s · done ") // as in "Worked for 2s · done 9:57 AM"
 }

@@ -94,7 +94,7 @@ func choice(d routing.Decision, host routing.Route) Choice {
 
 // adopt makes a decision a loop's current one, and keeps it for explaining.
 func (m *machine) adopt(l *Loop, d routing.Decision, host routing.Route) {
-	const keptOfTask = 200 // characters
+	const keptOfTask = 200 // bytes
 	l.Current = choice(d, host)
 	l.Rewrite = routing.Route{
 		Model:  rewrite(m.world.Mode, d.Source.Model, d.Model, host.Model),
