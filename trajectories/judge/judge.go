@@ -31,6 +31,8 @@ type Evidence struct {
 	Ending Ending
 	Next   feedback.Kind // what the next prompt says of it
 
+	Elsewhere []trajectories.File // changed outside the project
+
 	Planned   bool // it wrote or presented a plan
 	Delegated bool // it started a sub-agent, whose steps are not among its own
 }

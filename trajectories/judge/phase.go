@@ -19,8 +19,8 @@ func Phase(e Evidence) routing.Phase {
 	if e.Ending != Answered {
 		return ""
 	}
-	if len(e.Steps.Files) > 0 {
-		return PhaseOfChange(e.Steps.Files)
+	if files := slices.Concat(e.Steps.Files, e.Elsewhere); len(files) > 0 {
+		return PhaseOfChange(files)
 	}
 	var did action
 	for _, c := range e.Steps.Commands {
