@@ -78,7 +78,7 @@ func (r *resolver) consult(ctx context.Context, suggester Suggester) (err error)
 	r.routes = r.candidateRoutes()
 	known, why := r.knownPhase()
 	q := Query{
-		Task: r.req.Task, Project: r.req.Project, Phase: known, Previous: r.req.Previous,
+		Task: r.req.Task, Project: r.req.Project, Phase: known, Previous: r.req.Previous, Brief: r.req.Brief,
 		Routes: r.canonical(r.routes), Failed: r.canonical(r.req.Failed), Catalog: r.policy.Catalog,
 	}
 	var s Suggestion

@@ -33,6 +33,7 @@ type Request struct {
 	Project string // passed on to the Suggester
 	Scope   Scope
 	Agent   Agent
+	Brief   bool // leave out the similar tasks, which take time to look up
 
 	Off      bool  // routing is switched off for this session
 	Explicit Route // flags, Agent parameters, frontmatter

@@ -20,6 +20,7 @@ type Query struct {
 	Project  string
 	Phase    Phase // if it is already known
 	Previous Phase
+	Brief    bool // no neighbours are wanted; the rest is the same
 
 	// Routes and Failed use the catalogue's ids, whatever the provider.
 	Routes  []Route

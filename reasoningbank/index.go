@@ -1,0 +1,182 @@
+package reasoningbank
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/router/reasoningbank/hnsw"
+	"example.com/router/store"
+)
+
+const (
+	// VectorsDir is the folder, beside the database, of the vector files.
+	VectorsDir = "vectors"
+
+	// embedBatch is how many texts are embedded at a time.
+	embedBatch = 256
+	// looseTail is how many vectors may lie outside the graph, where a search
+	// must scan them all, before a write links them in.
+	looseTail = 256
+	// indexPatience is how long a write waits to take vectors out of a file.
+	indexPatience = time.Minute
+)
+
+func (b *Bank) indexPath(id shelfID) string {
+	return filepath.Join(b.db.Dir(), VectorsDir, fmt.Sprintf("%s-%016x.hnsw", id.class, uint64(digest(id.project))))
+}
+
+// indexStamp ties a vector file to one shelf of one bank, and to one vector
+// space. A file with any other stamp is started anew, so spaces never mix.
+func (b *Bank) indexStamp(s shelf) string {
+	return fmt.Sprintf("%016x %016x", s.stamp, uint64(digest(b.opts.Embedder.Space())))
+}
+
+// editIndex runs f with a shelf's vector file locked for writing. Unless told to
+// wait, it gives hnsw.ErrBusy if another process has the lock.
+func (b *Bank) editIndex(ctx context.Context, s shelf, wait bool, f func(*hnsw.Writer) error) (err error) {
+	path := b.indexPath(s.shelfID)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	var w *hnsw.Writer
+	if wait {
+		waiting, cancel := context.WithTimeout(ctx, indexPatience)
+		defer cancel()
+		w, err = hnsw.Edit(waiting, path, b.indexStamp(s))
+	} else {
+		w, err = hnsw.TryEdit(path, b.indexStamp(s))
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(w), w.Close())
+}
+
+// applyToIndex brings a vector file into step with a committed change. What the
+// graph costs to extend is paid in proportion to the size of the change.
+func (b *Bank) applyToIndex(ctx context.Context, change *shelfChange) error {
+	if len(change.removed) > 0 {
+		err := b.editIndex(context.WithoutCancel(ctx), change.shelf, true, func(w *hnsw.Writer) error {
+			if change.size == 0 {
+				return w.Reset()
+			}
+			return w.Delete(change.removed...)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if change.added == 0 {
+		return nil
+	}
+	return b.editIndex(ctx, change.shelf, false, func(w *hnsw.Writer) error {
+		if err := b.catchUp(ctx, w, change.shelf); err != nil || w.Stats().Unlinked < looseTail {
+			return err
+		}
+		return w.Link(ctx, change.added+looseTail)
+	})
+}
+
+// catchUp embeds the texts of a shelf that its vector file lacks. If it is cut
+// short, the next call goes on from there.
+func (b *Bank) catchUp(ctx context.Context, w *hnsw.Writer, s shelf) error {
+	if key(w.Last()) > s.issued {
+		// Either s is old, or the database was put back to an earlier copy.
+		now, _, err := loadShelf(ctx, b.db, s.shelfID)
+		if err != nil {
+			return err
+		}
+		if key(w.Last()) > now.issued {
+			if err := w.Reset(); err != nil {
+				return err
+			}
+		}
+	}
+	for {
+		last := key(w.Last())
+		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE shelf = ? AND id >= ? ORDER BY id LIMIT ?`, s.stamp, last.row(), embedBatch)
+		if err != nil {
+			return err
+		}
+		more := len(texts) == embedBatch
+		switch {
+		case len(texts) == 0 || texts[0].id != last.row():
+		case texts[0].key() == last:
+			texts = texts[1:]
+		default: // the file's last vector is of another text
+			texts, more, err = nil, true, w.Reset()
+		}
+		if err := errors.Join(err, b.addVectors(ctx, w, texts)); err != nil || !more {
+			return err
+		}
+	}
+}
+
+func (b *Bank) addVectors(ctx context.Context, w *hnsw.Writer, texts []text) error {
+	if len(texts) == 0 {
+		return nil
+	}
+	contents := make([]string, len(texts))
+	for i, t := range texts {
+		contents[i] = t.text
+	}
+	vectors, err := b.opts.Embedder.Embed(ctx, contents)
+	if err != nil {
+		return fmt.Errorf("embed: %w", err)
+	}
+	entries := make([]hnsw.Entry, len(texts))
+	for i, t := range texts {
+		entries[i] = hnsw.Entry{ID: uint64(t.key()), Vector: vectors[i]}
+	}
+	return w.Add(entries...)
+}
+
+// index returns a shelf's vector file, mapped. The caller holds b.mu.
+func (b *Bank) index(s shelf) (*hnsw.Index, error) {
+	if open, ok := b.indexes[s.shelfID]; ok {
+		if open.stamp == s.stamp && !open.Stale() {
+			return open.Index, nil
+		}
+		b.dropIndex(s.shelfID)
+	}
+	index, err := hnsw.Open(b.indexPath(s.shelfID), b.indexStamp(s))
+	if err == nil {
+		b.indexes[s.shelfID] = openIndex{index, s.stamp}
+	}
+	return index, err
+}
+
+func (b *Bank) dropIndex(id shelfID) {
+	if open, ok := b.indexes[id]; ok {
+		open.Close()
+		delete(b.indexes, id)
+	}
+}
+
+// currentIndex is like index, but first brings a file that is missing or behind
+// as far up to date as it can without waiting for another process. It returns
+// nil if there is no file to be had.
+func (b *Bank) currentIndex(ctx context.Context, s shelf) (*hnsw.Index, error) {
+	index, err := b.index(s)
+	if err == nil && s.newest <= key(index.Last()) && key(index.Last()) <= s.issued {
+		return index, nil
+	}
+	b.dropIndex(s.shelfID)
+	// Leave the caller half of its time for the search.
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	// With a busy, full or read-only folder, what the file already has must do.
+	_ = b.editIndex(ctx, s, false, func(w *hnsw.Writer) error { return b.catchUp(ctx, w, s) })
+	if index, err = b.index(s); errors.Is(err, fs.ErrNotExist) || errors.Is(err, hnsw.ErrDamaged) {
+		return nil, nil
+	}
+	return index, err
+}

@@ -1,0 +1,155 @@
+package reasoningbank
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/router/store"
+	"example.com/router/trajectories"
+)
+
+// MaxLesson is the longest text of a lesson, in bytes.
+const MaxLesson = 64 << 10
+
+// LessonID returns the ID under which a lesson is stored.
+func (b *Bank) LessonID(l trajectories.Lesson) string {
+	key := clean(cmp.Or(l.Key, l.Text), maxDetail)
+	return fmt.Sprintf("%016x", uint64(digest(l.Project, cmp.Or(l.Namespace, b.opts.Namespace), string(l.Kind), key)))
+}
+
+// Remember stores lessons, all or none. See [Tx.Remember].
+func (b *Bank) Remember(ctx context.Context, lessons ...trajectories.Lesson) (tally Tally, err error) {
+	err = b.Update(ctx, func(tx *Tx) error {
+		tally, err = tx.Remember(lessons...)
+		return err
+	})
+	return tally, err
+}
+
+// Remember stores lessons without their secrets, each in the place of any with
+// the same [Bank.LessonID]. One with no time that says nothing new is left as
+// it is. A forgotten lesson comes back only if it is borne out again, or written
+// again, after it was forgotten.
+func (tx *Tx) Remember(lessons ...trajectories.Lesson) (Tally, error) {
+	return each(lessons, tx.remember)
+}
+
+func (tx *Tx) remember(l trajectories.Lesson) (Tally, error) {
+	switch {
+	case strings.TrimSpace(l.Text) == "" || l.Kind == "":
+		return Tally{}, errors.New("a lesson needs a kind and a text")
+	case len(l.Text) > MaxLesson:
+		return Tally{}, fmt.Errorf("a lesson of %d bytes is over the limit of %d", len(l.Text), MaxLesson)
+	}
+	l.ID, l.Namespace = tx.bank.LessonID(l), cmp.Or(l.Namespace, tx.bank.opts.Namespace)
+	l.Key, l.Text, l.Cue = clean(l.Key, maxDetail), clean(l.Text, MaxLesson), clean(l.Cue, maxDetail)
+	old, stored, err := lessonRow(tx.ctx, tx, l.ID)
+	if err != nil {
+		return Tally{}, err
+	}
+
+	dated := !l.Time.IsZero()
+	l.Time = cmp.Or(l.Time, old.value.Time).UTC()
+	if body, err := json.Marshal(l); err != nil || string(body) == old.body {
+		return Tally{Unchanged: 1}, err
+	}
+	if !dated {
+		l.Time = tx.bank.opts.Now().UTC()
+	}
+	if stored {
+		return Tally{Updated: 1}, tx.replaceLesson(&old, &l)
+	}
+
+	forgotten, gone, err := tx.tombstone(l.ID)
+	if err != nil {
+		return Tally{}, err
+	}
+	if gone {
+		written := l.Kind == trajectories.LessonNote || l.Kind == trajectories.LessonPattern
+		if l.Time.Before(forgotten) || !written && len(l.Support) == 0 {
+			return Tally{Forgotten: 1}, nil
+		}
+		if err := tx.Revive(l.ID); err != nil {
+			return Tally{}, err
+		}
+	}
+	return Tally{Added: 1}, tx.replaceLesson(nil, &l)
+}
+
+// replaceLesson puts now in the place of old, either of which may be nil.
+func (tx *Tx) replaceLesson(old *row[trajectories.Lesson], now *trajectories.Lesson) error {
+	if old == nil {
+		return tx.insertLesson(now)
+	}
+	was := &old.value
+	tx.countLesson(was, -1)
+	err := errors.Join(
+		tx.exec(`DELETE FROM lessons WHERE revision = ?`, old.revision),
+		tx.touch(removeTouch, touchedByLesson, was.Project, was.Files, was.Time, old.revision))
+	if err == nil && now != nil {
+		err = tx.insertLesson(now)
+	}
+	if err != nil {
+		return err
+	}
+	from, err := tx.text(old.text)
+	if err != nil {
+		return err
+	}
+	return tx.release(shelfID{was.Project, classLesson}, from)
+}
+
+func (tx *Tx) insertLesson(l *trajectories.Lesson) error {
+	body, err := json.Marshal(l)
+	if err != nil {
+		return err
+	}
+	t, err := tx.shelve(shelfID{l.Project, classLesson}, strings.TrimSpace(l.Cue+"\n"+l.Text))
+	if err != nil {
+		return err
+	}
+	revision, err := tx.nextRevision()
+	if err != nil {
+		return err
+	}
+	tx.countLesson(l, +1)
+	return errors.Join(
+		tx.exec(`INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			revision, l.ID, l.Project, l.Kind, l.Time.UnixMilli(), l.Namespace, t.id, string(body)),
+		tx.touch(addTouch, touchedByLesson, l.Project, l.Files, l.Time, revision))
+}
+
+func lessonRow(ctx context.Context, q store.Querier, id string) (row[trajectories.Lesson], bool, error) {
+	return store.First(ctx, q, scanLesson, selectLessons+`WHERE id = ?`, id)
+}
+
+// A Recollection is a lesson that is like a query.
+type Recollection struct {
+	trajectories.Lesson
+	Similarity float64 `json:"similarity"`
+}
+
+// Recall returns lessons that are like the text and unlike one another, the
+// likest first.
+func (b *Bank) Recall(ctx context.Context, s Search) ([]Recollection, error) {
+	k := cmp.Or(s.K, b.opts.RetrievalK)
+	near, err := b.search(ctx, s.Project, []class{classLesson}, s.Text, k*mmrPool)
+	if err != nil {
+		return nil, err
+	}
+	found := []Recollection{}
+	for _, n := range diversify(near, k, b.opts.MMRLambda) {
+		lessons, err := values(store.All(ctx, b.db, scanLesson, selectLessons+`WHERE text = ? LIMIT ?`, n.id, k-len(found)))
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range lessons {
+			found = append(found, Recollection{l, n.similarity})
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,139 @@
+package reasoningbank
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.com/router/internal/textio"
+	"example.com/router/reasoningbank/hnsw"
+	"example.com/router/store"
+	"example.com/router/trajectories/redact"
+)
+
+// minSimilarity is the likeness below which two texts have nothing in common
+// but chance.
+const minSimilarity = 0.2
+
+// A neighbour is a shelved text that is like a query.
+type neighbour struct {
+	text
+	shelfID
+	similarity float64
+}
+
+// A probe is a query, embedded when it is first needed.
+type probe struct {
+	text   string // redacted
+	vector []float32
+}
+
+func newProbe(query string) *probe { return &probe{text: textio.Clip(clean(query, maxTask), maxText)} }
+
+// clean returns s without its secrets, in at most limit bytes. Secrets go first,
+// since half of one is no longer recognised; those far beyond the limit need not
+// be looked for.
+func clean(s string, limit int) string {
+	const slack = 16 << 10 // more than the longest secret
+	return textio.Clip(redact.String(textio.Clip(s, limit+slack)), limit)
+}
+
+// nearest returns up to k texts of a shelf that are like the probe, best first.
+// If the embedder or the vector file is not to be had, it still finds the very
+// same text.
+func (b *Bank) nearest(ctx context.Context, s shelf, p *probe, k int) ([]neighbour, error) {
+	found, err := b.nearestByVector(ctx, s, p, k)
+	if errors.Is(err, errOutOfStep) {
+		_ = b.editIndex(ctx, s, false, (*hnsw.Writer).Reset) // the second try shows whether it worked
+		found, err = b.nearestByVector(ctx, s, p, k)
+	}
+	if err != nil && !errors.Is(err, errOutOfStep) {
+		return nil, err
+	}
+	if slices.ContainsFunc(found, func(n neighbour) bool { return n.text.text == p.text }) {
+		return found, nil
+	}
+	same, ok, err := findText(context.WithoutCancel(ctx), b.db, s, p.text)
+	if ok {
+		found = slices.Insert(found, 0, neighbour{same, s.shelfID, 1})
+	}
+	return found, err
+}
+
+var errOutOfStep = errors.New("the vector file does not match the bank")
+
+func (b *Bank) nearestByVector(ctx context.Context, s shelf, p *probe, k int) ([]neighbour, error) {
+	if p.vector == nil {
+		p.vector = []float32{} // so that an embedder that fails is asked once
+		if vectors, err := b.opts.Embedder.Embed(ctx, []string{p.text}); err == nil {
+			p.vector = vectors[0]
+		}
+	}
+	if len(p.vector) == 0 {
+		return nil, nil
+	}
+	hits, err := b.searchIndex(ctx, s, p.vector, k)
+	hits = slices.DeleteFunc(hits, func(h hnsw.Hit) bool { return h.Score < minSimilarity })
+	if err != nil || len(hits) == 0 {
+		return nil, err
+	}
+
+	var ids []byte
+	for _, hit := range hits {
+		ids = strconv.AppendInt(append(ids, ','), key(hit.ID).row(), 10)
+	}
+	texts, err := store.All(context.WithoutCancel(ctx), b.db, scanText, selectTexts+`WHERE id IN (`+string(ids[1:])+`)`)
+	if err != nil {
+		return nil, err
+	}
+	found := make([]neighbour, 0, len(hits))
+	for _, hit := range hits {
+		i := slices.IndexFunc(texts, func(t text) bool { return t.id == key(hit.ID).row() })
+		if i < 0 {
+			continue // deleted a moment ago
+		}
+		if texts[i].key() != key(hit.ID) {
+			return nil, errOutOfStep
+		}
+		found = append(found, neighbour{texts[i], s.shelfID, min(float64(hit.Score), 1)})
+	}
+	return found, nil
+}
+
+func (b *Bank) searchIndex(ctx context.Context, s shelf, vector []float32, k int) ([]hnsw.Hit, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	index, err := b.currentIndex(ctx, s)
+	if index == nil {
+		return nil, err
+	}
+	hits, err := index.Search(vector, k)
+	if errors.Is(err, hnsw.ErrDamaged) {
+		b.dropIndex(s.shelfID)
+		return nil, fmt.Errorf("%w: %w", errOutOfStep, err)
+	}
+	return hits, err
+}
+
+// search returns texts of a project that are like a query, best first.
+func (b *Bank) search(ctx context.Context, project string, classes []class, query string, k int) ([]neighbour, error) {
+	p := newProbe(query)
+	var all []neighbour
+	for _, class := range classes {
+		s, ok, err := loadShelf(ctx, b.db, shelfID{project, class})
+		if err != nil {
+			return nil, err
+		} else if !ok {
+			continue
+		}
+		found, err := b.nearest(ctx, s, p, k)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	sortBySimilarity(all)
+	return all, nil
+}

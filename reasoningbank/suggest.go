@@ -1,0 +1,90 @@
+package reasoningbank
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/router/routing"
+	"example.com/router/store"
+)
+
+const (
+	// attemptNeighbours and commitNeighbours are how many texts of each shelf a
+	// suggestion weighs.
+	attemptNeighbours = 32
+	commitNeighbours  = 16
+
+	// A project with fewer than youngProject distinct tasks also borrows the
+	// numbers of similar tasks from the lentShelves projects last worked on.
+	youngProject = 500
+	lentShelves  = 3
+)
+
+// Suggest implements [routing.Suggester]. Evidence comes from every project, and
+// text from the query's own alone.
+func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggestion, err error) {
+	p := newProbe(q.Task)
+	near, err := b.neighbourhood(ctx, q.Project, p)
+	if err != nil {
+		return s, err
+	}
+	// Only embedding can be slow. If that used up the time, the rest still counts.
+	ctx = context.WithoutCancel(ctx)
+	if q.Phase == "" {
+		if s.Guess, err = b.guessPhase(ctx, q, near); err != nil {
+			return s, err
+		}
+	}
+	if s.Estimates, err = b.estimate(ctx, q, q.Settle(s.Guess.Phase), near); err != nil || q.Brief {
+		return s, err
+	}
+
+	own := slices.DeleteFunc(near, func(n neighbour) bool { return n.project != q.Project })
+	matches, err := b.matches(ctx, own, b.opts.RetrievalK)
+	for _, m := range matches {
+		s.Neighbours = append(s.Neighbours, routing.Neighbour{
+			Text: m.Task, Similarity: m.Similarity, Origin: string(m.Kind), Outcome: m.Verdict.Outcome.String(),
+			Phase: m.Phase, Model: m.Route.Model, Effort: m.Route.Effort, ID: m.ID, Time: m.Time,
+		})
+	}
+	return s, err
+}
+
+// neighbourhood returns the attempts and commits that bear on a task, best first.
+func (b *Bank) neighbourhood(ctx context.Context, project string, p *probe) ([]neighbour, error) {
+	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves+`WHERE class IN (?, ?)`, classAttempt, classCommit)
+	if err != nil {
+		return nil, err
+	}
+	var own, others []shelf
+	young := true
+	for _, s := range shelves {
+		switch {
+		case s.project == project:
+			own = append(own, s)
+			young = young && (s.class != classAttempt || s.size < youngProject)
+		case s.class == classAttempt:
+			others = append(others, s)
+		}
+	}
+	if young {
+		slices.SortFunc(others, func(a, b shelf) int { return cmp.Compare(b.newest, a.newest) })
+		own = append(own, others[:min(len(others), lentShelves)]...)
+	}
+
+	var near []neighbour
+	for _, s := range own {
+		k := attemptNeighbours
+		if s.class == classCommit {
+			k = commitNeighbours
+		}
+		found, err := b.nearest(ctx, s, p, k)
+		if err != nil {
+			return nil, err
+		}
+		near = append(near, found...)
+	}
+	sortBySimilarity(near)
+	return near, nil
+}
