@@ -24,6 +24,10 @@ const (
 	maxCommands = 50 // the last ones
 )
 
+// MaxCost is the most that one trajectory may cost, in USD. It keeps the running
+// sums from overflowing.
+const MaxCost = 1e6
+
 // NewID returns an ID for a trajectory that has none of its own.
 func NewID() string {
 	var id [8]byte
@@ -82,15 +86,14 @@ func (tx *Tx) record(t trajectories.Trajectory) (Tally, error) {
 }
 
 func check(t trajectories.Trajectory) error {
-	const maxCost = 1e6 // USD; it keeps the running sums from overflowing
 	switch outcome := t.Verdict.Outcome; {
-	case !slices.Contains([]class{classAttempt, classCommit, class(trajectories.KindEdit), class(trajectories.KindCommand)}, classOf(t.Kind)) || class(t.Kind) == classAttempt:
+	case !t.Kind.IsAttempt() && t.Kind != trajectories.KindCommit && t.Kind != trajectories.KindEdit && t.Kind != trajectories.KindCommand:
 		return fmt.Errorf("unknown kind of trajectory %q", t.Kind)
 	case outcome != trajectories.Unknown && outcome != trajectories.Success && outcome != trajectories.Failure:
 		return fmt.Errorf("unknown outcome %q", outcome)
 	case t.Route.Effort != "" && t.Route.Effort.Rank() < 0:
 		return fmt.Errorf("unknown effort %q", t.Route.Effort)
-	case !(t.Cost >= 0 && t.Cost <= maxCost):
+	case !(t.Cost >= 0 && t.Cost <= MaxCost):
 		return fmt.Errorf("a cost of %v USD is out of range", t.Cost)
 	case min(t.Tokens.Input, t.Tokens.Output, t.Tokens.CacheRead, t.Tokens.CacheWrite) < 0:
 		return errors.New("a count of tokens is negative")

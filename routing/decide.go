@@ -56,6 +56,12 @@ func newResolver(policy Policy, req Request) *resolver {
 }
 
 func (r *resolver) resolve(route Route) Route {
+	if route.Model == SessionModel {
+		route.Model = r.req.Session.Model
+	}
+	if route.Effort == SessionEffort {
+		route.Effort = r.req.Session.Effort
+	}
 	return Route{r.policy.Resolve(route.Model), route.Effort}
 }
 
@@ -115,7 +121,7 @@ func (r *resolver) consult(ctx context.Context, suggester Suggester) (err error)
 func (r *resolver) knownPhase() (Phase, string) {
 	if r.req.Scope == SubAgent {
 		agent := r.req.Agent.Type
-		return cmp.Or(r.policy.Agents[agent], builtinAgents[agent]), "the phase of " + agent + " agents"
+		return r.policy.AgentPhase(agent), "the phase of " + agent + " agents"
 	}
 	for _, wish := range []Wish{r.req.Pin, r.req.Declared} {
 		if wish.Phase != "" {

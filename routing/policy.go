@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -33,6 +34,9 @@ type Rule struct {
 	Pattern *regexp.Regexp
 	Phase   Phase
 }
+
+// String returns the pattern as it was written.
+func (r Rule) String() string { return strings.TrimPrefix(r.Pattern.String(), "(?i)") }
 
 // RuleWindow is how many characters of a prompt the rules read.
 const RuleWindow = 4096
@@ -152,13 +156,15 @@ func (p Policy) ParsePhase(s string) (Phase, error) {
 // PhaseRoute returns the user's entry for a phase, merged over the built-in one.
 func (p Policy) PhaseRoute(phase Phase) Route { return p.Phases[phase].Or(builtinPhases[phase]) }
 
+// AgentPhase returns the phase of every agent of a type, if it has one.
+func (p Policy) AgentPhase(agent string) Phase { return cmp.Or(p.Agents[agent], builtinAgents[agent]) }
+
 // MatchPrompt returns what the first matching rule declares for a prompt.
 func (p Policy) MatchPrompt(prompt string) (Wish, bool) {
 	prompt = firstChars(prompt, RuleWindow)
 	for _, rule := range p.Prompt {
-		if found := rule.Pattern.FindStringIndex(prompt); found != nil {
-			pattern := strings.TrimPrefix(rule.Pattern.String(), "(?i)")
-			return Wish{Phase: rule.Phase, By: "the prompt rule " + pattern}, true
+		if rule.Pattern.MatchString(prompt) {
+			return Wish{Phase: rule.Phase, By: "the prompt rule " + rule.String()}, true
 		}
 	}
 	return Wish{}, false

@@ -19,6 +19,13 @@ const (
 	Fable  Model = "fable"
 )
 
+// SessionModel and SessionEffort stand, in a [Policy]'s tables, for whatever the
+// session has. Unlike an empty part, they keep lower levels from setting it.
+const (
+	SessionModel  Model  = "session"
+	SessionEffort Effort = "session"
+)
+
 // An Effort is a level of reasoning effort. The zero value is no level: unset,
 // unknown, or not taken by the model.
 type Effort string

@@ -60,7 +60,9 @@ func (t *Terminal) awaitCount(text string, n int) {
 	t.host.t.Helper()
 	t.host.Eventually(
 		func() bool { return strings.Count(t.Screen(), text) >= n },
-		func() string { return fmt.Sprintf("%q is not shown %d times:\n%s", text, n, strings.TrimSpace(t.Screen())) },
+		func() string {
+			return fmt.Sprintf("%q is not shown %d times:\n%s", text, n, strings.TrimSpace(t.Screen()))
+		},
 	)
 }
 

@@ -41,7 +41,9 @@ type Store struct{ Dir string }
 // NewStore returns the store in the router's folder.
 func NewStore(home string) Store { return Store{filepath.Join(home, "sessions")} }
 
-func (s Store) path(id, suffix string) string { return filepath.Join(s.Dir, url.QueryEscape(id)+suffix) }
+func (s Store) path(id, suffix string) string {
+	return filepath.Join(s.Dir, url.QueryEscape(id)+suffix)
+}
 
 // Update replaces a session's state with what change makes of it, and adds to
 // its journal. Other updates of that session wait meanwhile. After [ErrDamaged]

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/cli/ui"
+	"example.com/router/reasoningbank"
+)
+
+func metricsCommand(c *console) *cobra.Command {
+	var project string
+	cmd := &cobra.Command{
+		Use:   "metrics",
+		Short: "Count what the bank holds",
+		Long:  `Count the trajectories, lessons, tokens and cost in the bank, over all projects.`,
+		Example: `  router metrics
+  router metrics --project . --json`,
+		Args: cobra.NoArgs,
+		RunE: c.run(func(ctx context.Context, _ []string) error {
+			bank, err := c.app.Bank(ctx)
+			if err != nil {
+				return err
+			}
+			m, err := bank.Metrics(ctx, c.projectAt(project), time.Time{})
+			if err != nil {
+				return err
+			}
+			return c.print(m, func(p *ui.Page) { printMetrics(p, m) })
+		}),
+	}
+	cmd.Flags().StringVar(&project, "project", "", "count only the project at this `path`")
+	return cmd
+}
+
+// projectAt returns the project that holds a path, or "", meaning all, for none.
+func (c *console) projectAt(path string) string {
+	if path == "" {
+		return ""
+	}
+	return c.app.In(path).Project()
+}
+
+func printMetrics(p *ui.Page, m reasoningbank.Metrics) {
+	p.Heading("Trajectories")
+	kinds := ui.Table{Right: "lrrrr"}
+	kinds.Row(ui.Faint, "kind", "count", "successes", "failures", "list price")
+	row := func(name string, t reasoningbank.Totals) {
+		kinds.Row(ui.Plain, name, ui.Count(t.Count), ui.Count(t.Successes), ui.Count(t.Failures), ui.USD(t.Cost.USD()))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(m.Kinds)) {
+		row(string(kind), m.Kinds[kind])
+	}
+	row("all", m.Totals)
+	p.Table(&kinds)
+
+	p.Heading("Tokens")
+	tokens := ui.Table{Right: "rrrr"}
+	tokens.Row(ui.Faint, "input", "output", "cache read", "cache write")
+	tokens.Row(ui.Plain, ui.Count(m.Tokens.Input), ui.Count(m.Tokens.Output), ui.Count(m.Tokens.CacheRead), ui.Count(m.Tokens.CacheWrite))
+	p.Table(&tokens)
+
+	p.Printf("\n%s in %s.", ui.Plural(m.Memories, "lesson"), ui.Plural(m.Projects, "project"))
+}
