@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/router/trajectories"
 )
 
 // What a pattern has when its sender does not say.
@@ -89,4 +91,15 @@ func (m *Member) Acknowledge(ctx context.Context, id string) (Pattern, error) {
 		}
 		return p, t.save(kindPattern, p.ID, "", p)
 	})
+}
+
+// Origin begins the origin of a lesson that was a pattern; its sender follows.
+const Origin = "swarm:"
+
+// Lesson returns the pattern as a lesson of a project.
+func (p Pattern) Lesson(project string) trajectories.Lesson {
+	return trajectories.Lesson{
+		Project: project, Kind: trajectories.LessonPattern, Origin: Origin + p.From,
+		Text: p.Strategy, Cue: p.Domain, Confidence: p.Quality,
+	}
 }

@@ -1,0 +1,315 @@
+package teamsync
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/router/internal/teamsync/pgtest"
+	"example.com/router/reasoningbank"
+	"example.com/router/trajectories"
+)
+
+// TestTeam runs each case in its own database of one server.
+func TestTeam(t *testing.T) {
+	pg := pgtest.Start(t)
+	for name, run := range map[string]func(*testing.T, *team){
+		"exchange":             testExchange,
+		"forget":               testForget,
+		"trust":                testTrust,
+		"what_leaves":          testWhatLeaves,
+		"consent":              testConsent,
+		"commits_out_of_order": testCommitsOutOfOrder,
+		"server_killed":        testServerKilled,
+		"server_restored":      testServerRestored,
+		"bad_rows":             testBadRows,
+		"grants":               testGrants,
+		"connection_errors":    testConnectionErrors,
+	} {
+		t.Run(name, func(t *testing.T) { run(t, newTeam(t, pg, name)) })
+	}
+}
+
+func testExchange(t *testing.T, tm *team) {
+	a, b := tm.join("a"), tm.join("b")
+	first := a.attemptAt("fix the login")
+	first.Verdict = trajectories.Verdict{}
+	retry := a.attemptAt("fix the login, again")
+	retry.Retries, retry.Time = first.ID, time.Now().Add(time.Hour)
+	must(a.Bank.Record(t.Context(), first, retry))
+	equal(t, "sent", a.sync().Sent, Counts{Trajectories: 2})
+	equal(t, "received", b.sync().Received, Counts{Trajectories: 2})
+	got := b.trajectories()
+	equal(t, "origin, project and retry", []string{got[0].Origin, got[0].Project, got[0].Retries}, []string{"team:a", b.Root, got[1].ID})
+
+	first.Verdict = trajectories.Stated(trajectories.Failure, "")
+	must(a.Bank.Record(t.Context(), first))
+	a.sync()
+	b.sync()
+	equal(t, "a later verdict revises", []any{len(b.tasks()), b.trajectories()[1].Verdict.Outcome}, []any{2, trajectories.Failure})
+
+	for _, m := range []*member{a, b} {
+		idle := m.sync()
+		equal(t, "nothing new", []any{idle.Sent, idle.Received, idle.Queries}, []any{Counts{}, Counts{}, 2})
+	}
+	equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
+	equal(t, "all of it again changes nothing", b.sync().Received, Counts{})
+
+	other := tm.join("c")
+	equal(t, "enable", other.Enable(t.Context(), tm.connect("c"), Options{Name: "web"}), nil)
+	equal(t, "another project", other.sync().Received, Counts{})
+}
+
+func testForget(t *testing.T, tm *team) {
+	a, b := tm.join("a"), tm.join("b")
+	regretted, lesson, dropped := a.work("regretted task"), a.note("k1", "regretted note"), a.note("k2", "regretted too")
+	a.work("kept")
+	a.sync()
+	b.sync()
+	equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+	equal(t, "received", b.sync().Received, Counts{Lessons: 2})
+
+	must(a.Bank.Forget(t.Context(), regretted, lesson))
+	equal(t, "removed with no tombstone", a.Bank.Update(t.Context(), func(tx *reasoningbank.Tx) error { return errOf(tx.Remove(dropped)) }), nil)
+	equal(t, "sent", a.sync().Sent, Counts{Forgotten: 3})
+	equal(t, "on the server", strings.Contains(tm.stored(), "regretted"), false)
+	equal(t, "received", b.sync().Received, Counts{Forgotten: 3})
+	equal(t, "left", append(b.tasks(), b.lessons()...), []string{"kept"})
+	equal(t, "said once", a.sync().Sent, Counts{})
+
+	// To forget a teammate's record is a matter for one's own bank.
+	must(b.Bank.Forget(t.Context(), b.trajectories()[0].ID))
+	equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
+	b.sync()
+	a.sync()
+	equal(t, "here and there", [][]string{b.tasks(), a.tasks()}, [][]string{nil, {"kept"}})
+}
+
+func testTrust(t *testing.T, tm *team) {
+	a, b, c := tm.join("a"), tm.join("b"), tm.join("c")
+	a.note("deploy", "deploy on Fridays")
+	b.note("deploy", "never deploy on Fridays")
+	own := []string{"never deploy on Fridays"}
+	a.sync()
+	b.sync()
+	equal(t, "to review", must(b.Review(t.Context(), tm.connect("b"), "a"))[0].Text, "deploy on Fridays")
+	equal(t, "before trust", b.lessons(), own)
+	fails(t, b.Trust(t.Context(), "nobody"), "no source is called")
+
+	for range 2 {
+		equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+		b.sync()
+		equal(t, "trusted", b.lessons(), []string{own[0], "team:a deploy on Fridays"})
+
+		c.sync()
+		equal(t, "trust", c.Trust(t.Context(), "b"), nil)
+		c.sync()
+		equal(t, "trust is not passed on", c.lessons(), []string{"team:b " + own[0]})
+
+		equal(t, "removed", must(b.Distrust(t.Context(), "a")), 1)
+		b.sync()
+		equal(t, "distrusted", b.lessons(), own)
+	}
+}
+
+func testWhatLeaves(t *testing.T, tm *team) {
+	a := tm.join("private_name")
+	key := "ghp_" + strings.Repeat("a1B2c3", 6)
+	turn := a.attemptAt("use " + key + " in " + a.Root + "/auth.go, as " + a.Home + "/notes.txt says")
+	turn.ID, turn.Session = "unsaid-id", "unsaid-session"
+	turn.Steps.Files = []trajectories.File{{Path: "auth.go"}, {Path: "../unsaid/x.go"}, {Path: "/unsaid/y.go"}}
+	turn.Steps.Commands = []trajectories.Command{{Line: "cat unsaid", Error: "unsaid"}}
+	commit, elsewhere := a.attemptAt("unsaid commit"), a.attemptAt("unsaid project")
+	commit.Kind, elsewhere.Project = trajectories.KindCommit, "/src/other"
+	must(a.Bank.Record(t.Context(), turn, commit, elsewhere))
+	must(a.Bank.Remember(t.Context(), trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonNote, Text: "unsaid", Origin: "/src/other"}))
+	a.note(a.Root+"/Makefile", "run make -C "+a.Root)
+
+	var shown []Record
+	counts := must(a.DryRun(t.Context(), func(r Record) error { shown = append(shown, r); return nil }))
+	equal(t, "a dry run sends nothing", tm.stored(), "")
+	equal(t, "counts", a.sync().Sent, counts)
+	rows := must(tm.admin().Query(t.Context(), "SELECT id, kind, body FROM router.records ORDER BY seq"))
+	equal(t, "a dry run is exact", must(pgx.CollectRows(rows, pgx.RowToStructByPos[Record])), shown)
+
+	stored := tm.stored()
+	for text, want := range map[string]bool{key: false, "/home": false, "unsaid": false, "in ./auth.go, as [PATH] says": true, "make -C ./": true} {
+		equal(t, text, strings.Contains(stored, text), want)
+	}
+}
+
+func testConsent(t *testing.T, tm *team) {
+	a := tm.join("a")
+	a.work("private")
+	other := newTeam(t, tm.pg, "other_team")
+	other.join("a")
+	fails(t, errOf(a.Sync(t.Context(), other.connect("a"))), "not the team bank")
+	fails(t, errOf(a.Sync(t.Context(), tm.connect(pgtest.Admin))), "not the team bank and role")
+
+	equal(t, "enable", a.Enable(t.Context(), tm.connect("a"), Options{ReceiveOnly: true}), nil)
+	a.sync()
+	equal(t, "disable", a.Disable(t.Context()), nil)
+	fails(t, errOf(a.try()), "sync is off")
+	equal(t, "on the servers", tm.stored()+other.stored(), "")
+}
+
+func testCommitsOutOfOrder(t *testing.T, tm *team) {
+	slow, twin, fast, reader := tm.join("slow"), tm.join("slow"), tm.join("fast"), tm.join("reader")
+	slow.work("1 begun first")
+	twin.work("2 on a second machine of the same source")
+	fast.work("3 begun last")
+	await, release := tm.stall("slow", 0)
+	first := slow.start()
+	await(1)
+	second := twin.start()
+	await(2)
+
+	fast.sync()
+	reader.sync()
+	equal(t, "while the first is uncommitted", reader.tasks(), []string{"3 begun last"})
+
+	release()
+	equal(t, "errors", []error{<-first, <-second}, []error{nil, nil})
+	for _, m := range []*member{reader, slow, twin, fast} {
+		m.sync()
+		equal(t, "afterwards", m.tasks(), []string{"1 begun first", "2 on a second machine of the same source", "3 begun last"})
+	}
+}
+
+func testServerKilled(t *testing.T, tm *team) {
+	const many = 2*batchSize + 10
+	a, b, c := tm.join("a"), tm.join("b"), tm.join("c")
+	a.workMany(many)
+	b.workMany(10)
+	c.workMany(10)
+
+	// First while a's second batch is about to commit.
+	await, _ := tm.stall("a", batchSize)
+	pushing := a.start()
+	await(1)
+	tm.pg.Kill()
+	fails(t, <-pushing, "write to the team bank")
+	tm.pg.Restart()
+	equal(t, "the push resumes", a.sync().Sent.Trajectories, many-batchSize)
+
+	// Then while b is reading its first page, which makes it look at the clock.
+	b.Now = func() time.Time { tm.pg.Kill(); return time.Now() }
+	fails(t, errOf(b.try()), "read the team bank")
+	tm.pg.Restart()
+	b.Now = time.Now
+	equal(t, "the pull resumes", b.sync().Received.Trajectories, many-batchSize)
+
+	for _, m := range []*member{c, a, b} {
+		m.sync()
+	}
+	equal(t, "rows", len(a.tasks()), many+20)
+	equal(t, "b", b.tasks(), a.tasks())
+	equal(t, "c", c.tasks(), a.tasks())
+}
+
+func testServerRestored(t *testing.T, tm *team) {
+	a, b := tm.join("a"), tm.join("b")
+	a.work("before the backup")
+	a.sync()
+	a.work("after the backup")
+	a.sync()
+	b.sync()
+	tm.exec("DELETE FROM router.records WHERE seq > 1; UPDATE router.sources SET head = 1")
+
+	a.work("after the restore")
+	a.sync()
+	for _, m := range []*member{b, tm.join("c")} {
+		m.sync()
+		equal(t, m.role, m.tasks(), a.tasks())
+	}
+}
+
+func testBadRows(t *testing.T, tm *team) {
+	turn := func(more string) string {
+		return `{"kind": "turn", "task": "bad", "time": "2026-01-01T00:00:00Z", ` + more + `}`
+	}
+	bad := []string{
+		`[]`, `null`, `{}`, turn(`"cost": -1`), turn(`"cost": 1e300`), turn(`"quality": 7`), turn(`"outcome": "great"`),
+		turn(`"kind": "commit"`), turn(`"tokens": {"input": -5}`), turn(`"route": {"effort": "huge"}`),
+		turn(`"route": {"model": "a\u001b[2J"}`), turn(`"task": "` + strings.Repeat("x", maxBody) + `"`),
+	}
+	odd := turn(`"task": "clear\u001b[2J", "time": "2999-01-01T00:00:00Z", "phase": "mine", "phaseSource": "declared",
+		"project": "/elsewhere", "origin": "", "files": [{"path": "../../etc/passwd"}, {"path": "ok.go"}]`)
+	b := tm.join("b")
+	own := b.work("own")
+	for i, body := range append(bad, odd) {
+		id := fmt.Sprint(i)
+		if body == odd {
+			id = own
+		}
+		tm.exec("INSERT INTO router.records VALUES ('api', 'odd', $1, $2, '', 'trajectory', $3)", id, i+1, body)
+	}
+	tm.exec("INSERT INTO router.sources VALUES ('api', 'odd', 99), ('api', E'bad\\nname', 99)")
+
+	report := b.sync()
+	equal(t, "report", []any{report.Rejected, report.Sources}, []any{len(bad), []Source{{Name: "b"}, {Name: "odd"}}})
+	equal(t, "tasks", b.tasks(), []string{"clear[2J", "own"})
+	got := b.trajectories()[0]
+	equal(t, "tamed", []any{got.Origin, got.PhaseSource.Votes(), got.Steps.Files, got.Time.After(time.Now())},
+		[]any{"team:odd", false, []trajectories.File{{Path: "ok.go"}}, false})
+}
+
+func testGrants(t *testing.T, tm *team) {
+	a, b := tm.join("a"), tm.join("b")
+	a.work("by a")
+	a.sync()
+	conn := tm.connect("b").conn
+	fails(t, errOf(conn.Exec(t.Context(), "INSERT INTO router.records VALUES ('api', 'a', 'x', 9, '', 'lesson', '{}')")), "row-level security")
+	equal(t, "a's rows that b can change", must(conn.Exec(t.Context(), "UPDATE router.records SET body = NULL")).RowsAffected(), 0)
+
+	equal(t, "enable", b.Enable(t.Context(), tm.connect("b"), Options{Label: "ci"}), nil)
+	b.work("by b")
+	equal(t, "source", b.sync().Source, "b/ci")
+
+	tm.exec("REVOKE INSERT, UPDATE ON router.sources, router.records FROM a")
+	equal(t, "reading needs no more", a.sync().Received.Trajectories, 1)
+	a.work("more")
+	fails(t, errOf(a.try()), "lacks a grant")
+	equal(t, "set up twice", must(tm.connect(pgtest.Admin).Setup(t.Context())), false)
+}
+
+func testConnectionErrors(t *testing.T, tm *team) {
+	tm.join("a")
+	const wrong = "not-the-password"
+	for address, saying := range map[string]string{
+		"":                                   "no team bank is named",
+		tm.pg.URL("a", wrong, tm.database):   "password was refused",
+		tm.pg.URL("a", password, wrong):      "does not exist",
+		tm.pg.URL("a", wrong+"%", "x") + "%": "cannot be read",
+	} {
+		_, err := Connect(t.Context(), url(address))
+		fails(t, err, saying)
+		if said := fmt.Sprint(err); strings.Contains(said, wrong) || strings.Contains(said, "127.0.0.1") {
+			t.Errorf("%q quotes the connection string", said)
+		}
+	}
+	plain := must(Connect(t.Context(), url(tm.pg.URL("a", password, "postgres"))))
+	defer plain.Close()
+	fails(t, offline(t, "a").Enable(t.Context(), plain, Options{Name: "api"}), "router sync setup")
+}
+
+// BenchmarkFirstSync sends 100,000 trajectories, and fetches them into a new bank.
+func BenchmarkFirstSync(b *testing.B) {
+	const n = 100_000
+	pg := pgtest.Start(b)
+	for i := 0; b.Loop(); i++ {
+		tm := newTeam(b, pg, fmt.Sprint("bench", i))
+		from, to := tm.join("a"), tm.join("b")
+		from.workMany(n)
+		start := time.Now()
+		equal(b, "sent", from.sync().Sent.Trajectories, n)
+		b.ReportMetric(time.Since(start).Seconds(), "send-s")
+		start = time.Now()
+		equal(b, "received", to.sync().Received.Trajectories, n)
+		b.ReportMetric(time.Since(start).Seconds(), "fetch-s")
+	}
+	b.ReportMetric(0, "ns/op") // it would include making the rows
+}
