@@ -27,6 +27,7 @@ const (
 
 // Evidence is all that is known of one attempt.
 type Evidence struct {
+	Task   string
 	Steps  trajectories.Steps
 	Ending Ending
 	Next   feedback.Kind // what the next prompt says of it

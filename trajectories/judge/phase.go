@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/router/embed/words"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -13,15 +14,52 @@ import (
 // its actions do not tell. One that only read may have explored, reflected,
 // judged or planned, and one that was cut short never showed what it was after.
 func Phase(e Evidence) routing.Phase {
-	if e.Planned {
+	files := slices.Concat(e.Steps.Files, e.Elsewhere)
+	switch {
+	case e.Planned && !goesOn(e.Task):
 		return routing.Plan
-	}
-	if e.Ending != Answered {
+	case e.Ending != Answered:
+		return ""
+	case len(files) == 0:
+		return phaseOfCommands(e)
+	case goesOn(e.Task) || wonders(e.Task) || debugged(e.Steps):
 		return ""
 	}
-	if files := slices.Concat(e.Steps.Files, e.Elsewhere); len(files) > 0 {
-		return PhaseOfChange(files)
+	return PhaseOfChange(files)
+}
+
+// goesOn reports whether a prompt is too short to describe a change. After "yes"
+// or "do the second" the work belongs to the conversation, not to the words.
+func goesOn(task string) bool {
+	const fewestWords = 3
+	said := 0
+	for token := range words.Scan(task) {
+		if token.Kind == words.Code || token.Kind != words.Mark && token.Kind != words.Number && !words.IsStop(token.Text) {
+			said++
+		}
 	}
+	return said < fewestWords
+}
+
+// wonders reports whether a prompt asks a question other than "can you?". An
+// edit that follows one is the outcome of other work.
+func wonders(task string) bool {
+	task = strings.ToLower(task)
+	requests := 0
+	for _, request := range [...]string{"can you ", "can we ", "could you ", "could we ", "would you "} {
+		requests += strings.Count(task, request)
+	}
+	return strings.Count(task+" ", "? ")+strings.Count(task, "?\n")+strings.Count(task, "？") > requests
+}
+
+// debugged reports whether a check failed before anything was edited.
+func debugged(s trajectories.Steps) bool {
+	return slices.ContainsFunc(s.Commands, func(c trajectories.Command) bool {
+		return c.Check && c.Edits == 0 && c.Outcome == trajectories.Failure
+	})
+}
+
+func phaseOfCommands(e Evidence) routing.Phase {
 	var did action
 	for _, c := range e.Steps.Commands {
 		did |= read(c.Line).actions
@@ -46,7 +84,7 @@ func PhaseOfChange(files []trajectories.File) routing.Phase {
 		return ""
 	case slices.ContainsFunc(files, func(f trajectories.File) bool { return isSource(f.Path) }):
 		return routing.Implement
-	case !slices.ContainsFunc(files, func(f trajectories.File) bool { return !IsProse(f.Path) }):
+	case !slices.ContainsFunc(files, func(f trajectories.File) bool { return !IsProse(f.Path) || isWorkingPaper(f.Path) }):
 		return routing.Write
 	}
 	return "" // settings, data and dependencies change for any reason
@@ -61,6 +99,17 @@ func IsProse(file string) bool {
 		return true
 	case "", ".txt":
 		return slices.Contains([]string{"readme", "changelog", "changes", "news", "contributing", "notes"}, strings.TrimSuffix(name, ".txt"))
+	}
+	return false
+}
+
+// isWorkingPaper reports whether a file is named like the result of planning or
+// reviewing, which is prose only in form.
+func isWorkingPaper(file string) bool {
+	for part := range words.Parts(file) {
+		if slices.Contains([]string{"plan", "design", "proposal", "rfc", "adr", "spec", "review", "todo"}, strings.TrimSuffix(part, "s")) {
+			return true
+		}
 	}
 	return false
 }

@@ -31,7 +31,7 @@ func newAttempt(s *session, first *entry, p *prompt, id uint64) *attempt {
 		place: s.reader.locate(s.dir), cutIn: p.cutIn, clock: p.time,
 		index: map[uint64]int{}, calls: map[string]call{},
 	}
-	a.Ending = judge.Unfinished
+	a.Task, a.Ending = p.task, judge.Unfinished
 	t := trajectories.Trajectory{
 		ID: fmt.Sprintf("%016x", id), Kind: trajectories.KindTurn, Task: cmp.Or(p.task, Unprompted),
 		Project: a.place.root, Time: p.time, Session: keep(first.session),
