@@ -15,7 +15,13 @@ type ExecOption func(*execution)
 // ContinueOnError lets the remaining hooks run after one has failed.
 func ContinueOnError() ExecOption { return func(e *execution) { e.continueOnError = true } }
 
-type execution struct{ continueOnError bool }
+// Only leaves out the hooks whose names keep rejects, as if they were disabled.
+func Only(keep func(name string) bool) ExecOption { return func(e *execution) { e.keep = keep } }
+
+type execution struct {
+	continueOnError bool
+	keep            func(string) bool
+}
 
 // Execute runs the enabled hooks of in.Event, one at a time, by priority. It
 // stops at an abort, at a failure unless [ContinueOnError] is given, and when ctx
@@ -31,6 +37,9 @@ func (r *Registry) Execute(ctx context.Context, in Input, opts ...ExecOption) Re
 	queue := r.enabled(in.Event)
 	report := Report{Results: make([]Result, 0, len(queue)), Data: in.Data}
 	for _, h := range queue {
+		if exec.keep != nil && !exec.keep(h.Name) {
+			continue
+		}
 		in.Data = report.Data
 		if h.Priority == Background {
 			r.background.Go(func() { r.run(context.WithoutCancel(ctx), h, in) })

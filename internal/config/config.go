@@ -47,6 +47,7 @@ type Config struct {
 	Exclude []string // folders, absolute or starting with ~
 	Lessons bool     // offer close lessons to the model
 	Guard   Guard
+	Hooks   Hooks
 	Bank    reasoningbank.Options
 
 	// Problems names each entry that was dropped, and why.

@@ -32,6 +32,7 @@ func (c *Config) keys() []field {
 		{"exclude", list(appended(&c.Exclude, parseFolder))},
 		{"lessons", set(&c.Lessons)},
 		{"guard", parsed(&c.Guard, parseGuard)},
+		{"hooks", c.setHooks},
 		{"bank", c.setBank},
 	}
 }
