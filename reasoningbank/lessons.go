@@ -141,8 +141,13 @@ func (b *Bank) Recall(ctx context.Context, s Search) ([]Recollection, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b.recollect(ctx, diversify(near, k, b.opts.MMRLambda), k)
+}
+
+// recollect loads up to k lessons that have these texts.
+func (b *Bank) recollect(ctx context.Context, near []neighbour, k int) ([]Recollection, error) {
 	found := []Recollection{}
-	for _, n := range diversify(near, k, b.opts.MMRLambda) {
+	for _, n := range near {
 		lessons, err := values(store.All(ctx, b.db, scanLesson, selectLessons+`WHERE text = ? LIMIT ?`, n.id, k-len(found)))
 		if err != nil {
 			return nil, err
