@@ -16,6 +16,10 @@ func Pad(n int) int { return (n + Block - 1) / Block * Block }
 // returns the size of a step. It is zero if src is all zeros, and not finite if
 // an element is not.
 func Quantize(dst []int8, src []float32) (step float32) {
+	return quantize(dst, src, math.MaxInt8)
+}
+
+func quantize[T int8 | int16](dst []T, src []float32, limit int32) (step float32) {
 	// Without its sign a float orders as its bits do, with NaN above infinity.
 	var peak uint32
 	for _, x := range src {
@@ -26,9 +30,10 @@ func Quantize(dst []int8, src []float32) (step float32) {
 		clear(dst)
 		return 0
 	}
-	perUnit := math.MaxInt8 / float64(math.Float32frombits(peak))
+	perUnit := float64(limit) / float64(math.Float32frombits(peak))
+	lift := float64(limit) + 0.5 // Truncation rounds once every value is positive.
 	for i, x := range src {
-		dst[i] = int8(int32(float64(x)*perUnit+128.5) - 128)
+		dst[i] = T(int32(float64(x)*perUnit+lift) - limit)
 	}
 	return float32(1 / perUnit)
 }
@@ -42,7 +47,8 @@ func Dot(a, b []int8) int32 {
 	return dot(&a[0], &b[0], len(a))
 }
 
-func dotGo(a, b []int8) (sum int32) {
+func dotGo[T int8 | int16](a []T, b []int8) (sum int32) {
+	b = b[:len(a)]
 	for i, x := range a {
 		sum += int32(x) * int32(b[i])
 	}

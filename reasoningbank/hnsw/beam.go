@@ -23,17 +23,20 @@ type beam struct {
 }
 
 func (b *beam) reset(width int) {
-	*b = beam{best: slices.Grow(b.best[:0], min(width, 2*searchWidth)), width: width}
+	*b = beam{best: slices.Grow(b.best[:0], buildWidth), width: width}
 }
 
 func (b *beam) full() bool       { return len(b.best) == b.width }
 func (b *beam) worst() candidate { return b.best[len(b.best)-1] }
 
+func (b *beam) wants(c candidate) bool { return !b.full() || c.beats(b.worst()) }
+
 func (b *beam) offer(c candidate) {
+	if !b.wants(c) {
+		return
+	}
 	if !b.full() {
 		b.best = append(b.best, c)
-	} else if !c.beats(b.worst()) {
-		return
 	}
 	i := len(b.best) - 1
 	for ; i > 0 && c.beats(b.best[i-1]); i-- {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/bits"
 	"os"
 	"slices"
 	"sync"
@@ -11,8 +12,9 @@ import (
 	"example.com/router/internal/simd"
 )
 
-// searchWidth is the least number of candidates that a search keeps.
-const searchWidth = 64
+// searchWidth returns the number of candidates that a search keeps. To hold its
+// recall it grows with the graph: 78 at 5,000 records and 114 at 500,000.
+func searchWidth(linked uint32) int { return 6 * bits.Len32(linked) }
 
 // An Index reads a vector file. It sees a writer's changes as they are made,
 // until it is [Index.Stale]. It is safe for concurrent use, except for Close.
@@ -54,10 +56,10 @@ func (x *Index) Stale() bool {
 // there are fewer. Among identical vectors it prefers the newest. A query of
 // zeros is near nothing. Every hit has passed its checksum.
 func (x *Index) Search(query []float32, k int) ([]Hit, error) {
-	return x.search(query, k, max(k, searchWidth))
+	return x.search(query, k, searchWidth)
 }
 
-func (x *Index) search(query []float32, k, width int) (hits []Hit, err error) {
+func (x *Index) search(query []float32, k int, width func(linked uint32) int) (hits []Hit, err error) {
 	s, ok := x.searchers.Get().(*searcher)
 	if !ok {
 		s = new(searcher)
@@ -75,7 +77,7 @@ func (x *Index) search(query []float32, k, width int) (hits []Hit, err error) {
 			return nil
 		}
 		s.view, s.query = v, q
-		if err := s.nearest(k, width); err != nil {
+		if err := s.nearest(k, max(k, width(v.linked))); err != nil {
 			return err
 		}
 		hits, err = s.hits()

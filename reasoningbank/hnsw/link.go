@@ -104,7 +104,7 @@ func (l *linker) plan(s slot) (plan, error) {
 	if live, err := l.check(s); !live {
 		return plan{slot: s}, err
 	}
-	return l.place(s, func(c slot) bool { return slices.Equal(l.vector(c), l.vector(s)) })
+	return l.place(s, func(c slot) bool { return l.twins(c, s) })
 }
 
 // place chooses links for s among the graph's nodes and the tail before s, or
@@ -117,22 +117,33 @@ func (l *linker) place(s slot, isTwin func(slot) bool) (plan, error) {
 		l.rivals.best = append(l.rivals.best, l.beam.best...)
 		for peer := l.linked + 1; peer < s; peer++ {
 			if levelOf(peer) >= level && l.seal(peer).live() {
-				l.rivals.offer(candidate{score: l.query.cosine(l.point(peer)), slot: peer})
+				l.offerPeer(peer)
 			}
 		}
 		p.links[level] = slices.Clone(l.choose(len(l.links(s, level))))
 	})
-	// The oldest twin is the one in the graph, and comes last among equals.
 	for _, c := range l.rivals.best {
 		if c.score < l.rivals.best[0].score {
 			break
 		}
 		if isTwin(c.slot) {
 			p.twin = c.slot
+			break
 		}
 	}
 	return p, err
 }
+
+// offerPeer makes a record of the same batch a rival, unless its twin is one.
+func (l *linker) offerPeer(peer slot) {
+	c := candidate{score: l.query.cosine(l.point(peer)), slot: peer}
+	isTwin := func(d candidate) bool { return d.score == c.score && l.twins(d.slot, peer) }
+	if l.rivals.wants(c) && !slices.ContainsFunc(l.rivals.best, isTwin) {
+		l.rivals.offer(c)
+	}
+}
+
+func (v *view) twins(a, b slot) bool { return slices.Equal(v.vector(a), v.vector(b)) }
 
 // choose returns up to n of the rivals, best first, passing over each that is
 // nearer to one already chosen than to the node. That spreads the links in all

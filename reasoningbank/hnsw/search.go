@@ -98,11 +98,11 @@ func (s *searcher) explore(level int) error {
 		if err := s.gather(from, level); err != nil {
 			return err
 		}
-		// Step across a deleted neighbour to its own, but no further: deleted
-		// nodes can form a web that spans the graph.
+		// Step across a deleted neighbour to its own. Go further only while the
+		// beam has room: deleted nodes can form a web that spans the graph.
 		for i, direct := 0, len(s.pending); i < len(s.pending); i++ {
 			live, err := s.offer(s.pending[i])
-			if err == nil && !live && i < direct {
+			if err == nil && !live && (i < direct || !s.beam.full()) {
 				err = s.gather(s.pending[i], level)
 			}
 			if err != nil {

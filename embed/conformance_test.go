@@ -1,0 +1,10 @@
+package embed_test
+
+import (
+	"testing"
+
+	"example.com/router/embed"
+	"example.com/router/embed/embedtest"
+)
+
+func TestBuiltinConforms(t *testing.T) { embedtest.Conform(t, embed.Builtin{}) }
