@@ -55,7 +55,10 @@ func (t Totals) plus(u Totals, sign int) Totals {
 }
 
 func totalsOf(t *trajectories.Trajectory) Totals {
-	totals := Totals{Count: 1, Tokens: t.Tokens, Cost: nanoUSD(t.Cost)}
+	totals := Totals{Count: 1}
+	if t.Origin == "" { // what a teammate spent is not the user's bill
+		totals.Tokens, totals.Cost = t.Tokens, nanoUSD(t.Cost)
+	}
 	switch t.Verdict.Outcome {
 	case trajectories.Success:
 		totals.Successes = 1

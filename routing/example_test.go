@@ -1,0 +1,27 @@
+package routing_test
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/router/routing"
+)
+
+func ExampleDecide() {
+	d, _ := routing.Decide(context.Background(), routing.DefaultPolicy(), nil, routing.Request{
+		Task:     "find where sessions expire",
+		Scope:    routing.SubAgent,
+		Agent:    routing.Agent{Type: "Explore", Builtin: true},
+		Explicit: routing.Route{Effort: routing.High},
+	})
+	fmt.Println(d.Phase, d.Route)
+	for _, rung := range d.Ladder {
+		if rung.WonModel || rung.WonEffort {
+			fmt.Printf("%s: %s\n", rung.Source, rung.Reason)
+		}
+	}
+	// Output:
+	// explore claude-sonnet-5-5@high
+	// explicit: named by the caller
+	// default: the built-in table for explore; effort lost to explicit
+}

@@ -1,0 +1,111 @@
+package routing_test
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	. "example.com/router/routing" //nolint:revive,staticcheck // the tables would be unreadable otherwise
+)
+
+// A wildBank returns whatever phase and estimates it was drawn with.
+type wildBank struct {
+	phase   Phase
+	numbers []float64 // from 0 to 1, used in turn
+}
+
+func (w wildBank) Suggest(_ context.Context, q Query) (Suggestion, error) {
+	s := Suggestion{Guess: Guess{Phase: w.phase}, Estimates: Priors(q)}
+	for i := range s.Estimates {
+		at := func(offset int) float64 { return w.numbers[(3*i+offset)%len(w.numbers)] }
+		e := &s.Estimates[i]
+		e.Success, e.Cost, e.Evidence = at(0), 0.001+10*at(1), 200*at(2)
+	}
+	return s, nil
+}
+
+func drawCase(t *rapid.T) (Policy, wildBank, Request) {
+	policy := DefaultPolicy()
+	phase := rapid.SampledFrom(append(policy.PhaseNames(), ""))
+	anyRoute := rapid.Custom(func(t *rapid.T) Route {
+		return route(rapid.SampledFrom([]Model{"", haiku, sonnet, opus}).Draw(t, "model"), rapid.SampledFrom(append(Efforts(), "")).Draw(t, "effort"))
+	})
+	fullRoute := rapid.Map(anyRoute, func(r Route) Route { return r.Or(route(opus, Medium)) })
+	policy.MainModelSwitch = rapid.Bool().Draw(t, "switch")
+	policy.Prefer = rapid.SampledFrom([]Preference{PreferCost, PreferBalanced, PreferQuality}).Draw(t, "prefer")
+	policy.Candidates = rapid.SliceOfN(fullRoute, 0, 4).Draw(t, "candidates")
+	policy.Phases[Implement] = anyRoute.Draw(t, "table")
+	bank := wildBank{phase.Draw(t, "guess"), rapid.SliceOfN(rapid.Float64Range(0, 1), 1, 45).Draw(t, "numbers")}
+	return policy, bank, Request{
+		Task:     rapid.SampledFrom([]string{"fix it", "ultrathink"}).Draw(t, "task"),
+		Scope:    rapid.SampledFrom([]Scope{Fresh, MainLoop, SubAgent}).Draw(t, "scope"),
+		Agent:    Agent{Type: "general-purpose", Builtin: true},
+		Explicit: anyRoute.Draw(t, "explicit"),
+		Pin:      Wish{Route: anyRoute.Draw(t, "pin")},
+		Declared: Wish{Phase: phase.Draw(t, "declared")},
+		Session:  fullRoute.Draw(t, "session"),
+		Failed:   rapid.SliceOfN(fullRoute, 0, 2).Draw(t, "failed"),
+		Resting:  rapid.SliceOfN(rapid.SampledFrom([]Model{haiku, sonnet}), 0, 1).Draw(t, "resting"),
+		Cache: Cache{
+			Tokens: rapid.Int64Range(0, 900_000).Draw(t, "tokens"), Route: fullRoute.Draw(t, "last"),
+			TTL: time.Hour, Fragile: rapid.Bool().Draw(t, "fragile"),
+		},
+		RateLimit: rapid.Float64Range(0, 1).Draw(t, "rate limit"),
+	}
+}
+
+func TestNothingMovesAnExplicitOrPinnedValue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		policy, bank, req := drawCase(t)
+		d, _ := Decide(t.Context(), policy, bank, req)
+		pin := req.Pin.Route
+		if req.Scope == SubAgent {
+			pin = Route{}
+		} else if req.Scope == MainLoop && !policy.MainModelSwitch {
+			pin.Model = req.Session.Model
+		}
+		if want := req.Explicit.Or(pin).Or(d.Route); d.Route != want {
+			t.Fatalf("got %s, want %s", d.Route, want)
+		}
+	})
+}
+
+func TestTheLadderAccountsForTheDecision(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		policy, bank, req := drawCase(t)
+		d, _ := Decide(t.Context(), policy, bank, req)
+		var models, efforts []Source
+		for _, rung := range d.Ladder {
+			if rung.Reason == "" {
+				t.Fatalf("%s has no reason", rung.Source)
+			}
+			if rung.WonModel {
+				models = append(models, rung.Source)
+			}
+			if rung.WonEffort {
+				efforts = append(efforts, rung.Source)
+			}
+		}
+		if !slices.Equal(models, []Source{d.Source.Model}) || !slices.Equal(efforts, []Source{d.Source.Effort}) {
+			t.Fatalf("winners %v and %v, sources %v", models, efforts, d.Source)
+		}
+		if again, _ := Decide(t.Context(), policy, bank, req); !reflect.DeepEqual(d, again) {
+			t.Fatalf("the same request gave %s and then %s", d.Route, again.Route)
+		}
+	})
+}
+
+func TestTheRouterPicksOnlyCandidates(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		policy, bank, req := drawCase(t)
+		d, _ := Decide(t.Context(), policy, bank, req)
+		own := func(s Source) bool { return s == SourceLearned || s == SourceDefault }
+		if len(policy.Candidates) > 0 && own(d.Source.Model) && own(d.Source.Effort) && !slices.Contains(policy.Candidates, d.Route) {
+			t.Fatalf("%s is none of %v", d.Route, policy.Candidates)
+		}
+	})
+}
