@@ -36,7 +36,11 @@ func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggesti
 			return s, err
 		}
 	}
-	if s.Estimates, err = b.estimate(ctx, q, q.Settle(s.Guess.Phase), near); err != nil || q.Brief {
+	alike := near
+	if s.Guess.Phase == routing.Continue {
+		alike = nil // one "yes" has nothing in common with another but the word
+	}
+	if s.Estimates, s.Support, err = b.estimate(ctx, q, q.Settle(s.Guess.Phase), alike); err != nil || q.Brief {
 		return s, err
 	}
 

@@ -1,22 +1,39 @@
 package routing
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
+)
+
+// How much evidence it takes to leave the built-in table.
+const (
+	enoughTasks   = 8    // distinct tasks with a verdict, to speak for their phase
+	enoughClose   = 3    // verdicts on close tasks, to speak for this one
+	enoughOnRoute = 2    // verdicts on a route, for it to count as tried
+	clearLead     = 0.5  // standard errors by which a route must beat the table's
+	reliable      = 0.75 // the chance of success below which a route counts as failing
 )
 
 // stakes is all that bears on a choice besides the estimates.
 type stakes struct {
-	prefer   Preference
+	worth    float64 // of solving the task, in USD
 	explore  bool
+	mainLoop bool
 	baseline Route   // what is sent if the choice abstains
+	table    Effort  // the phase's own, before any limit on guesses
 	failed   []Route // attempts at this task that have failed
+	support  Support
 	catalog  Catalog
-	seed     uint64              // from the task's text
+	task     string
+	carried  func(Route) float64 // how many times dearer the context makes a route
 	toll     func(Route) float64 // USD of prompt cache lost by going to a route
 }
+
+// broad reports whether the task's whole phase has been seen enough to judge.
+func (s stakes) broad() bool { return s.support.Tasks >= enoughTasks }
+
+// informed reports whether outcomes bear on the task at all.
+func (s stakes) informed() bool { return s.broad() || s.support.Close >= enoughClose }
 
 // A choice is the pick among estimates.
 type choice struct {
@@ -27,35 +44,81 @@ type choice struct {
 	ranking  []Candidate // best first
 }
 
-// Priors returns the estimates for q.Routes when nothing has been learned:
-// a dearer route is taken to succeed more often.
-func Priors(q Query) []Estimate {
-	estimates := make([]Estimate, len(q.Routes))
-	for i, route := range q.Routes {
-		cost := q.Catalog.TypicalCost(route, 0)
-		estimates[i] = Estimate{Route: route, Success: 1 / (1 + math.Exp(-2-math.Log(cost)/2)), Cost: cost}
-	}
-	return estimates
-}
-
 // choose picks the estimate of the best expected value. It abstains unless
 // there is evidence, or a failure to answer.
 func choose(estimates []Estimate, s stakes) choice {
-	worth := 10 * s.catalog.TypicalCost(s.baseline, 0)
-	c := choice{reason: "no outcomes bear on this task", chance: 1}
-	for _, e := range estimates {
-		c.ranking = append(c.ranking, Candidate{e, e.Success*worth - e.Cost - s.toll(e.Route)})
+	options := appraise(estimates, s)
+	var c choice
+	switch {
+	case len(s.failed) > 0:
+		c = escalate(options, s)
+	case s.informed():
+		c = firstAttempt(options, s)
+	case s.support == Support{}:
+		c = choice{reason: "no outcomes bear on this task", chance: 1}
+	default:
+		c = choice{reason: "too few outcomes bear on this task", chance: 1}
 	}
-	slices.SortStableFunc(c.ranking, func(a, b Candidate) int { return cmp.Compare(b.Value, a.Value) })
-	for _, best := range c.ranking {
-		switch {
-		case len(s.failed) > 0 && best.Cost > s.catalog.TypicalCost(s.failed[len(s.failed)-1], 0):
-			c.route, c.reason = best.Route, fmt.Sprintf("escalation after %s failed", s.failed[len(s.failed)-1])
-			return c
-		case len(s.failed) == 0 && best.Evidence > 0:
-			c.route, c.reason = best.Route, "the best expected value"
-			return c
-		}
+	for _, o := range options {
+		c.ranking = append(c.ranking, o.Candidate)
 	}
 	return c
+}
+
+// firstAttempt picks the best route that evidence supports, or now and then one
+// that may be better still.
+func firstAttempt(options []option, s stakes) choice {
+	best, found := bestSupported(options, s)
+	if !found {
+		return choice{reason: "no route has been tried enough", chance: 1}
+	}
+	c := choice{route: best.Route, chance: 1}
+	c.reason = fmt.Sprintf("the best expected value: %.0f%% success for about %s", 100*best.Success, dollars(best.Cost))
+	if best.Route == s.baseline && (!best.tried() || best.Route != options[0].Route) {
+		c.route, c.reason = Route{}, "outcomes show no clearly better route than the default"
+	}
+	return explore(c, best, options, s)
+}
+
+// bestSupported returns the option of the highest value among those that may
+// replace the baseline, or else the baseline.
+func bestSupported(options []option, s stakes) (best option, found bool) {
+	at := slices.IndexFunc(options, func(o option) bool { return o.Route == s.baseline })
+	if at < 0 {
+		return first(options, option.tried)
+	}
+	baseline := options[at]
+	if !s.broad() && !baseline.tried() {
+		// All that is known is about this very task: keep to what has worked on it.
+		if proven, ok := first(options, func(o option) bool { return o.tried() && o.Success >= reliable && o.toll <= baseline.toll }); ok {
+			return proven, true
+		}
+	}
+	failing := baseline.tried() && baseline.Success < reliable
+	better, ok := first(options[:at], func(o option) bool {
+		// A route that nobody has seen succeed is never a downgrade.
+		supported := o.tried() || failing && o.Success > baseline.Success
+		return supported && (o.tried() && baseline.tried() || o.clearlyBeats(baseline))
+	})
+	if ok {
+		return better, true
+	}
+	return baseline, true
+}
+
+func (o option) tried() bool { return o.Evidence >= enoughOnRoute }
+
+func first(options []option, ok func(option) bool) (option, bool) {
+	if i := slices.IndexFunc(options, ok); i >= 0 {
+		return options[i], true
+	}
+	return option{}, false
+}
+
+// dollars shows cents, or two digits of an amount that is less than ten of them.
+func dollars(usd float64) string {
+	if usd < 0.1 {
+		return fmt.Sprintf("$%.2g", usd)
+	}
+	return fmt.Sprintf("$%.2f", usd)
 }

@@ -32,6 +32,7 @@ type resolver struct {
 
 	routes    []Route    // that the router may pick by itself
 	estimates []Estimate // one for each of routes
+	support   Support    // for the estimates
 	blind     bool       // the suggester failed
 }
 
@@ -108,8 +109,9 @@ func (r *resolver) consult(ctx context.Context, suggester Suggester) (err error)
 	}
 
 	if len(s.Estimates) != len(q.Routes) {
-		s.Estimates = Priors(q)
+		s.Estimates, s.Support = unlearned(q, d.Phase), Support{}
 	}
+	r.support = s.Support
 	for i, e := range s.Estimates {
 		e.Route = r.routes[i]
 		r.estimates = append(r.estimates, e)

@@ -1,9 +1,6 @@
 package routing
 
-import (
-	"hash/fnv"
-	"slices"
-)
+import "slices"
 
 // learned offers the best of the estimates. If a stronger level has settled a
 // part of the route, the other part is chosen to go with it, and the settled
@@ -18,7 +15,8 @@ func (r *resolver) learned() (Route, string) {
 		// Whoever names a phase that leaves the model alone wants it left alone.
 		settled = settled.Or(Route{Model: r.req.Session.Model})
 	}
-	free := choose(r.estimates, r.stakes())
+	stakes := r.stakes()
+	free := choose(r.estimates, stakes)
 	d.Candidates = append(d.Candidates, free.ranking...)
 	if settled.Model != "" && settled.Effort != "" {
 		if d.Model == "" {
@@ -28,12 +26,13 @@ func (r *resolver) learned() (Route, string) {
 	}
 
 	pick := free
-	if !free.route.within(settled) {
+	if settled != (Route{}) {
 		fitting := slices.DeleteFunc(slices.Clone(r.estimates), func(e Estimate) bool { return !e.within(settled) })
 		if len(fitting) == 0 {
 			return Route{}, "no candidate goes with what is already set"
 		}
-		pick = choose(fitting, r.stakes())
+		stakes.baseline = r.policy.Catalog.Fit(settled.Or(stakes.baseline))
+		pick = choose(fitting, stakes)
 	}
 	offer := pick.route
 	if offer != (Route{}) {
@@ -52,17 +51,32 @@ func (r *resolver) learned() (Route, string) {
 	return offer, pick.reason
 }
 
+// stakes gathers what bears on a choice, as if no stronger level had spoken.
 func (r *resolver) stakes() stakes {
-	builtin, _ := r.builtin()
-	seed := fnv.New64a()
-	seed.Write([]byte(firstChars(r.req.Task, RuleWindow)))
+	unsettled := *r
+	unsettled.decision.Route = Route{}
+	builtin, _ := unsettled.builtin()
+
+	var dearest float64
+	for _, e := range r.estimates {
+		dearest = max(dearest, e.Cost*r.carried(e.Route))
+	}
 	return stakes{
-		prefer:   r.policy.Prefer,
+		worth:    r.policy.Prefer.Worth() * dearest,
 		explore:  r.policy.Explore,
-		baseline: r.outcome(builtin),
+		mainLoop: r.req.Scope == MainLoop,
+		baseline: unsettled.outcome(builtin),
+		table:    r.policy.PhaseRoute(r.decision.Phase).Effort,
 		failed:   r.req.Failed,
+		support:  r.support,
 		catalog:  r.policy.Catalog,
-		seed:     seed.Sum64(),
+		task:     firstChars(r.req.Task, RuleWindow),
+		carried:  r.carried,
 		toll:     func(to Route) float64 { return r.price(to).Cost() },
 	}
+}
+
+// carried is how many times dearer the conversation so far makes a task.
+func (r *resolver) carried(route Route) float64 {
+	return max(r.cost(route), leastCost) / max(r.policy.Catalog.TypicalCost(route, 0), leastCost)
 }

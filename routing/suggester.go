@@ -45,7 +45,8 @@ func (q Query) Settle(guess Phase) Phase {
 // A Suggestion is what past work says of a task.
 type Suggestion struct {
 	Guess      Guess
-	Estimates  []Estimate  // one for each route asked about, in order, or none
+	Estimates  []Estimate // one for each route asked about, in order, or none
+	Support    Support
 	Neighbours []Neighbour // from the query's project only
 }
 
@@ -59,9 +60,29 @@ type Guess struct {
 // An Estimate predicts one attempt at a task on one route.
 type Estimate struct {
 	Route
-	Success  float64 `json:"success"`  // the chance that the attempt succeeds
-	Cost     float64 `json:"cost"`     // its expected list price in USD
-	Evidence float64 `json:"evidence"` // how many outcomes stand behind this, by weight
+	Success float64 `json:"success"` // the chance that the attempt is seen to succeed
+	Cost    float64 `json:"cost"`    // its expected list price in USD, with no context carried over
+
+	// Evidence is how many verdicts on this very route stand behind the estimate,
+	// by weight. Only those on close tasks and on tasks of the same phase count.
+	Evidence float64 `json:"evidence"`
+
+	// Retry and Repeat are the chances of success should this attempt fail and the
+	// next one be made on this route: for the first time, and once more.
+	Retry  float64 `json:"-"`
+	Repeat float64 `json:"-"`
+
+	// Doubt is the error of Success, split into independent parts that all the
+	// estimates of one suggestion share. The distance between two such vectors is
+	// the standard error of the difference between two routes.
+	Doubt []float64 `json:"-"`
+}
+
+// Support says how much of what happened before bears on a task.
+type Support struct {
+	Tasks  int     // distinct tasks of its phase that got a verdict
+	Close  float64 // verdicts on close tasks, by weight
+	Judged float64 // the share of such attempts that got a verdict at all
 }
 
 // A Neighbour is a similar past task.

@@ -1,0 +1,87 @@
+package routing
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	// attempts is how many times a task is taken to be tried before it is given up.
+	attempts = 3
+	// unnoticed is how many failures are taken to pass for successes for each one
+	// that is seen. They are never retried, which is why trying the cheapest
+	// route first is not free.
+	unnoticed = 0.5
+)
+
+// Worth is what solving a task is worth, as a multiple of what one attempt at
+// that task costs on the dearest candidate.
+func (p Preference) Worth() float64 {
+	switch p {
+	case PreferCost:
+		return 1
+	case PreferQuality:
+		return 10
+	}
+	return 3
+}
+
+// An option is a candidate as a choice sees it.
+type option struct {
+	Candidate
+	toll float64 // USD of prompt cache lost by going to it
+	gain float64 // USD of Value for each unit of Success
+}
+
+// appraise returns each estimate with its expected value, best first: the worth
+// of a success, less the cost, plus the value of the best retries should it fail.
+func appraise(estimates []Estimate, s stakes) []option {
+	costs := make([]float64, len(estimates))
+	for i, e := range estimates {
+		costs[i] = e.Cost * s.carried(e.Route)
+	}
+	// after[i] is the value of what is left once an attempt on route i has failed.
+	after := make([]float64, len(estimates))
+	value := func(i int, success float64) float64 {
+		solved := success - unnoticed*(1-success)
+		return solved*s.worth - costs[i] + (1-success)*after[i]
+	}
+	for range attempts - 1 - len(s.failed) {
+		before := make([]float64, len(estimates))
+		for i, failed := range estimates {
+			before[i] = value(i, failed.Repeat)
+			for j, next := range estimates {
+				if next.Retry > failed.Retry {
+					before[i] = max(before[i], value(j, next.Retry))
+				}
+			}
+		}
+		after = before
+	}
+
+	options := make([]option, len(estimates))
+	for i, e := range estimates {
+		toll := s.toll(e.Route)
+		options[i] = option{Candidate{e, value(i, e.Success) - toll}, toll, (1+unnoticed)*s.worth - after[i]}
+	}
+	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
+	return options
+}
+
+// lead returns by how much o's value exceeds that of other, and the standard
+// error of that.
+func (o option) lead(other option) (by, doubt float64) {
+	var squares float64
+	for i := range min(len(o.Doubt), len(other.Doubt)) {
+		d := o.Doubt[i] - other.Doubt[i]
+		squares += d * d
+	}
+	return o.Value - other.Value, math.Sqrt(squares) * (o.gain + other.gain) / 2
+}
+
+// clearlyBeats reports whether o leads other by more than doubt would explain.
+func (o option) clearlyBeats(other option) bool {
+	by, doubt := o.lead(other)
+	return by > clearLead*doubt
+}
