@@ -43,6 +43,7 @@ func commands() []command {
 		// Hooks and agents.
 
 		// Setting up.
+		{"embedder", groupSetup, embedderCommand},
 	}
 }
 

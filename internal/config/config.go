@@ -40,15 +40,16 @@ const (
 type Config struct {
 	routing.Policy
 
-	Verbose bool
-	Spinner bool
-	Shadow  bool     // decide and record, but change nothing
-	Trial   float64  // the share of sessions left unrouted for comparison
-	Exclude []string // folders, absolute or starting with ~
-	Lessons bool     // offer close lessons to the model
-	Guard   Guard
-	Hooks   Hooks
-	Bank    reasoningbank.Options
+	Verbose  bool
+	Spinner  bool
+	Shadow   bool     // decide and record, but change nothing
+	Trial    float64  // the share of sessions left unrouted for comparison
+	Exclude  []string // folders, absolute or starting with ~
+	Lessons  bool     // offer close lessons to the model
+	Guard    Guard
+	Hooks    Hooks
+	Bank     reasoningbank.Options
+	Embedder Embedder
 
 	// Problems names each entry that was dropped, and why.
 	Problems []string

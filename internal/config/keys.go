@@ -34,6 +34,7 @@ func (c *Config) keys() []field {
 		{"guard", parsed(&c.Guard, parseGuard)},
 		{"hooks", c.setHooks},
 		{"bank", c.setBank},
+		{"embedder", c.setEmbedder},
 	}
 }
 
