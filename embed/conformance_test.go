@@ -8,3 +8,5 @@ import (
 )
 
 func TestBuiltinConforms(t *testing.T) { embedtest.Conform(t, embed.Builtin{}) }
+
+func TestBuiltinRetrievesParaphrases(t *testing.T) { embedtest.Paraphrases(t, embed.Builtin{}) }

@@ -59,6 +59,10 @@ func TestConformsAndMatchesReference(t *testing.T) {
 	}
 }
 
+func TestMiniLMRetrievesParaphrases(t *testing.T) {
+	embedtest.Paraphrases(t, open(t, prepare(t, miniLM(t))))
+}
+
 func TestSpaceFollowsContents(t *testing.T) {
 	files := tinyModel(t, 2)
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -37,7 +37,9 @@ func TestConforms(t *testing.T) {
 	})
 	embedtest.Conform(t, openai.New(url+"/v1/", "small", "dummy"))
 	if *realURL != "" {
-		embedtest.Conform(t, openai.New(*realURL, *realModel, ""))
+		e := openai.New(*realURL, *realModel, "")
+		embedtest.Conform(t, e)
+		embedtest.Paraphrases(t, e)
 	}
 }
 

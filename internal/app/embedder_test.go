@@ -49,10 +49,10 @@ func (r *embedderRig) search(section, query string, tasks ...string) (found []st
 	bank, err := a.Bank(r.Context())
 	check(err)
 	for i, task := range tasks {
-		_, err := bank.Record(r.Context(), trajectories.Trajectory{ID: fmt.Sprint(i), Kind: trajectories.Turn, Project: r.dir, Task: task, Time: r.now})
+		_, err := bank.Record(r.Context(), trajectories.Trajectory{ID: fmt.Sprint(i), Kind: trajectories.KindTurn, Project: r.dir, Task: task, Time: r.now})
 		check(err)
 	}
-	matches, err := bank.Retrieve(r.Context(), reasoningbank.Search{Project: r.dir, Query: query})
+	matches, err := bank.Retrieve(r.Context(), reasoningbank.Search{Project: r.dir, Text: query})
 	check(err)
 	for _, m := range matches {
 		found = append(found, m.Task)
