@@ -79,6 +79,9 @@ func (s *Swarm) As(name, host string) (*Member, error) {
 	if err := checkName(name); err != nil {
 		return nil, err
 	}
+	if host != "" && checkName(host) != nil {
+		return nil, refuse(ErrInvalid, "the id of the session or sub-agent is malformed")
+	}
 	return &Member{swarm: s, name: name, host: host}, nil
 }
 

@@ -41,6 +41,8 @@ func commands() []command {
 		// The bank.
 
 		// Hooks and agents.
+		{"swarm", groupAgents, swarmCommand},
+		{"sync", groupAgents, syncCommand},
 
 		// Setting up.
 		{"embedder", groupSetup, embedderCommand},

@@ -22,6 +22,7 @@ import (
 func inSessions(a *app.App) []hooks.Hook {
 	return slices.Concat(
 		sessionGuard(a),
+		swarmHooks(a),
 	)
 }
 

@@ -32,6 +32,7 @@ type set struct {
 func sets() []set {
 	return []set{
 		{DefaultSet, addHooks},
+		{"swarm", addSwarm},
 	}
 }
 

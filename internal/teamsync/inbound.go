@@ -66,7 +66,7 @@ func (p Project) readAttempt(source string, e entry) (trajectories.Trajectory, b
 		a.PhaseSource = "" // one of the teammate's own phases
 	}
 	return trajectories.Trajectory{
-		ID: p.localID(source, e.ID), Project: p.Root, Origin: originPrefix + source,
+		ID: p.localID(source, e.ID), Project: p.Root, Origin: reasoningbank.OriginTeam + source,
 		Kind: a.Kind, Task: textio.Printable(a.Task), Time: p.notAhead(a.Time), Agent: a.Agent,
 		Phase: phase, PhaseSource: a.PhaseSource,
 		Route: a.Route, Source: a.Source, Chance: a.Chance, Retries: p.localID(source, a.Retries), Failed: a.Failed,
@@ -84,7 +84,7 @@ func (p Project) readLesson(source string, e entry) (trajectories.Lesson, bool) 
 		return trajectories.Lesson{}, false
 	}
 	return trajectories.Lesson{
-		Project: p.Root, Origin: originPrefix + source,
+		Project: p.Root, Origin: reasoningbank.OriginTeam + source,
 		Kind: l.Kind, Namespace: l.Namespace, Key: p.localID(source, e.ID) + " " + textio.OneLine(l.Key),
 		Text: textio.Printable(l.Text), Cue: textio.Printable(l.Cue), Files: inProject(l.Files, itself),
 		Confidence: l.Confidence, Time: p.notAhead(l.Time),

@@ -74,12 +74,8 @@ type lesson struct {
 	Time       time.Time               `json:"time"`
 }
 
-// originPrefix begins the Origin of all that came from a team bank, and idPrefix
-// the IDs that it is given here.
-const (
-	originPrefix = "team:"
-	idPrefix     = "team-"
-)
+// idPrefix begins the local ID of all that came from a team bank.
+const idPrefix = "team-"
 
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))

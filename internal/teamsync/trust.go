@@ -69,7 +69,7 @@ func (p Project) teamLessons(ctx context.Context, pick func(source, id string) b
 	var ids []string
 	for _, l := range lessons {
 		id, _, _ := strings.Cut(l.Key, " ")
-		if source, team := strings.CutPrefix(l.Origin, originPrefix); team && pick(source, id) {
+		if source, team := strings.CutPrefix(l.Origin, reasoningbank.OriginTeam); team && pick(source, id) {
 			ids = append(ids, l.ID)
 		}
 	}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/handlers"
+	"example.com/router/swarm"
+)
+
+func (s *swarmConsole) init() *cobra.Command {
+	var in handlers.SwarmInit
+	cmd := swarmOp(s, &cobra.Command{
+		Use:   "init",
+		Short: "Set the topology and the most agents",
+		Long: `Set the swarm's topology, which is only a note for the agents, and the most live
+agents that may join. A swarm works without either.`,
+		Example: `  router swarm init --topology hierarchical --max-agents 8`,
+		Args:    cobra.NoArgs,
+	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Settings, error) {
+		return ops.Init(ctx, in)
+	}, printSwarmSettings)
+	cmd.Flags().StringVar(&in.Topology, "topology", string(swarm.Mesh), "mesh, hierarchical, ring or star")
+	cmd.Flags().IntVar(&in.MaxAgents, "max-agents", 0, "the most live agents that may join; 0 for no limit")
+	return cmd
+}
+
+func (s *swarmConsole) join() *cobra.Command {
+	var in handlers.SwarmJoin
+	cmd := swarmOp(s, &cobra.Command{
+		Use:   "join",
+		Short: "Register, and say what you are good for",
+		Long: `Register as a live agent, whom votes wait for. In Claude Code, your messages then
+arrive by themselves.`,
+		Example: `  router swarm join --as tester --type tester --capabilities go,playwright`,
+		Args:    cobra.NoArgs,
+	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Agent, error) {
+		in.Caller = s.caller
+		return ops.Join(ctx, in)
+	}, func(p *ui.Page, a swarm.Agent) { p.Printf("Joined as %s.", a.Name) })
+	cmd.Flags().StringVar(&in.Type, "type", "", "your `role`, such as coder or tester")
+	cmd.Flags().StringSliceVar(&in.Capabilities, "capabilities", nil, "a `list` of what you can do")
+	return cmd
+}
+
+func (s *swarmConsole) leave() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "leave",
+		Short:   "Stop being live",
+		Long:    `Stop being live, so that no vote waits for you. Your messages are kept.`,
+		Example: `  router swarm leave --as tester`,
+		Args:    cobra.NoArgs,
+	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Agent, error) {
+		return ops.Leave(ctx, s.caller)
+	}, func(p *ui.Page, a swarm.Agent) { p.Printf("%s has left.", a.Name) })
+}
+
+func (s *swarmConsole) agents() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "agents",
+		Short:   "List who is here",
+		Long:    `List the project's agents. One is live for ten minutes after it was last heard from.`,
+		Example: `  router swarm agents`,
+		Args:    cobra.NoArgs,
+	}, func(ctx context.Context, ops handlers.Swarm, _ words) (handlers.SwarmAgents, error) {
+		return ops.Agents(ctx, s.caller)
+	}, printSwarmAgents)
+}
+
+func (s *swarmConsole) stats() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "stats",
+		Short:   "Count what was done and what is pending",
+		Long:    `Count the messages, patterns, votes, handoffs and tasks of all the project's agents.`,
+		Example: `  router swarm stats --json`,
+		Args:    cobra.NoArgs,
+	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Stats, error) {
+		return ops.Stats(ctx, s.caller)
+	}, printSwarmStats)
+}
+
+func (s *swarmConsole) events() *cobra.Command {
+	var in handlers.SwarmEventQuery
+	var follow bool
+	cmd := &cobra.Command{
+		Use:   "events",
+		Short: "Show the event log",
+		Long: `Show the latest events, oldest first. With --follow it goes on until it is
+interrupted, and --json then prints one event a line.`,
+		Example: `  router swarm events --follow`,
+		Args:    cobra.NoArgs,
+		RunE: s.run(func(ctx context.Context, _ []string) error {
+			ops := handlers.Swarm{App: s.app}
+			in.Caller = s.caller
+			if follow {
+				ctx, stop := interruptible(ctx)
+				defer stop()
+				return ops.Follow(ctx, in, func(e swarm.Event) error {
+					return s.print(e, func(p *ui.Page) { printEvents(p, e) })
+				})
+			}
+			list, err := ops.Events(ctx, in)
+			if err != nil {
+				return err
+			}
+			return s.print(list, func(p *ui.Page) { printEvents(p, list.Events...) })
+		}),
+	}
+	cmd.Flags().IntVar(&in.Limit, "limit", handlers.DefaultEvents, "how many of the latest to show")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep showing new events")
+	return cmd
+}

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/handlers"
+	"example.com/router/swarm"
+)
+
+const messageHelp = `
+TYPE is context (the default), pattern, handoff, consensus, result or query.
+PRIORITY is low, normal (the default), high or critical.`
+
+func (s *swarmConsole) message(args words) handlers.SwarmBroadcast {
+	return handlers.SwarmBroadcast{Caller: s.caller, Content: args.at(0), Type: args.at(1), Priority: args.at(2)}
+}
+
+func (s *swarmConsole) send() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "send TO CONTENT [TYPE] [PRIORITY]",
+		Short:   "Leave a message for an agent",
+		Long:    "Leave a message for an agent, who need not have joined yet.\n" + messageHelp,
+		Example: `  router swarm send tester "which suite covers login?" query high`,
+		Args:    cobra.RangeArgs(2, 4),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Message, error) {
+		return ops.Send(ctx, handlers.SwarmSend{To: args[0], SwarmBroadcast: s.message(args[1:])})
+	}, printSent)
+}
+
+func (s *swarmConsole) broadcast() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "broadcast CONTENT [TYPE] [PRIORITY]",
+		Short:   "Leave a message for every other agent",
+		Long:    "Leave a message for every other agent, including those that join within a day.\n" + messageHelp,
+		Example: `  router swarm broadcast "main is red; do not merge"`,
+		Args:    cobra.RangeArgs(1, 3),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Message, error) {
+		return ops.Broadcast(ctx, s.message(args))
+	}, printSent)
+}
+
+func (s *swarmConsole) messages() *cobra.Command {
+	var in handlers.SwarmInbox
+	var wait bool
+	var timeout time.Duration
+	cmd := swarmOp(s, &cobra.Command{
+		Use:   "messages [LIMIT] [TYPE]",
+		Short: "Receive your waiting messages",
+		Long: `Receive your waiting messages: the most urgent first, and then the oldest. Each is
+delivered once. LIMIT is ` + strconv.Itoa(handlers.DefaultMessages) + ` by default.`,
+		Example: `  router swarm messages
+  router swarm messages 1 result --wait --timeout 5m`,
+		Args: cobra.MaximumNArgs(2),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (out handlers.SwarmMessages, err error) {
+		in.Caller, in.Type, in.WaitMS = s.caller, args.at(1), timeout.Milliseconds()
+		if in.Limit, err = args.whole(0, "LIMIT"); err != nil {
+			return out, err
+		}
+		if wait && timeout == 0 {
+			in.WaitMS = math.MaxInt64
+		}
+		if in.WaitMS > 0 {
+			var stop context.CancelFunc
+			ctx, stop = interruptible(ctx)
+			defer stop()
+		}
+		return ops.Messages(ctx, in)
+	}, printMessages)
+	cmd.Flags().BoolVar(&wait, "wait", false, "if there is none, wait for one")
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "wait no longer than this `duration`, such as 30s")
+	cmd.Flags().BoolVar(&in.Delivered, "delivered", false, "show the latest that were already delivered")
+	cmd.MarkFlagsMutuallyExclusive("wait", "delivered")
+	return cmd
+}
+
+func (s *swarmConsole) patternBroadcast() *cobra.Command {
+	var quality float64
+	cmd := swarmOp(s, &cobra.Command{
+		Use:     "pattern-broadcast STRATEGY [DOMAIN]",
+		Short:   "Offer a way of working to every agent",
+		Long:    `Offer a way of working to every agent. Any of them may import it as a lesson.`,
+		Example: `  router swarm pattern-broadcast "reset the fake clock in each test" testing`,
+		Args:    cobra.RangeArgs(1, 2),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Pattern, error) {
+		return ops.BroadcastPattern(ctx, handlers.SwarmPattern{Caller: s.caller, Strategy: args[0], Domain: args.at(1), Quality: &quality})
+	}, printOffered)
+	cmd.Flags().Float64Var(&quality, "quality", swarm.DefaultQuality, "how well it has worked, from 0 to 1")
+	return cmd
+}
+
+func (s *swarmConsole) patterns() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "patterns [DOMAIN] [MIN_QUALITY]",
+		Short:   "List the patterns on offer",
+		Long:    `List the patterns on offer, and who has imported each. An empty DOMAIN is any.`,
+		Example: `  router swarm patterns testing 0.8`,
+		Args:    cobra.MaximumNArgs(2),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (out handlers.SwarmPatterns, err error) {
+		in := handlers.SwarmPatternQuery{Caller: s.caller, Domain: args.at(0)}
+		if len(args) > 1 {
+			if in.MinQuality, err = strconv.ParseFloat(args[1], 64); err != nil {
+				return out, usagef("MIN_QUALITY is %.40q: give a number from 0 to 1", args[1])
+			}
+		}
+		return ops.Patterns(ctx, in)
+	}, printPatterns)
+}
+
+func (s *swarmConsole) importPattern() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "import-pattern ID",
+		Short:   "Make a pattern a lesson of this project",
+		Long:    `Make a pattern a lesson of this project, where it outlasts the swarm, and acknowledge it.`,
+		Example: `  router swarm import-pattern pattern_k3v7q2m4x6ab`,
+		Args:    cobra.ExactArgs(1),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.ImportedPattern, error) {
+		return ops.ImportPattern(ctx, s.id(args))
+	}, printImported)
+}
+
+func (s *swarmConsole) consensus() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:   "consensus QUESTION A,B,C [TIMEOUT_MS]",
+		Short: "Put a question to a vote",
+		Long: `Put a question to a vote. It ends at its deadline, 30 seconds by default, or as
+soon as every live agent has voted. Most votes wins; a tie is reported as a tie.`,
+		Example: `  router swarm consensus "which queue?" redis,postgres,sqs 60000`,
+		Args:    cobra.RangeArgs(2, 3),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Consensus, error) {
+		in := handlers.SwarmQuestion{Caller: s.caller, Question: args[0], Options: strings.Split(args[1], ",")}
+		timeout, err := args.whole(2, "TIMEOUT_MS")
+		if err != nil {
+			return swarm.Consensus{}, err
+		}
+		if timeout > 0 {
+			in.TimeoutMS = new(int64(timeout))
+		}
+		return ops.Propose(ctx, in)
+	}, printConsensus)
+}
+
+func (s *swarmConsole) vote() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "vote ID OPTION",
+		Short:   "Cast your vote",
+		Long:    `Cast your one vote. A second one, a late one or an unknown option is refused.`,
+		Example: `  router swarm vote consensus_k3v7q2m4x6ab postgres`,
+		Args:    cobra.ExactArgs(2),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.CastVote, error) {
+		cast, err := ops.Vote(ctx, handlers.SwarmBallot{SwarmID: s.id(args), Option: args[1]})
+		if err != nil && s.json {
+			err = errors.Join(err, s.printJSON(map[string]any{"accepted": false, "reason": err.Error()}))
+		}
+		return cast, err
+	}, printCast)
+}
+
+func (s *swarmConsole) consensusStatus() *cobra.Command {
+	return swarmOp(s, &cobra.Command{
+		Use:     "consensus-status [ID]",
+		Short:   "Show how a vote stands",
+		Long:    `Show how a vote stands, or all of them.`,
+		Example: `  router swarm consensus-status consensus_k3v7q2m4x6ab`,
+		Args:    cobra.MaximumNArgs(1),
+	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.Standing, error) {
+		return ops.Standing(ctx, handlers.SwarmVoteQuery{Caller: s.caller, ID: args.at(0)})
+	}, printStanding)
+}
