@@ -31,6 +31,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		// Start here.
+		{"pretrain", groupMain, pretrainCommand},
 		{"explain", groupMain, explainCommand},
 
 		// Routing.

@@ -41,7 +41,9 @@ func Facts(ctx context.Context, dir string) (lessons []trajectories.Lesson, faul
 	}
 	defer folder.Close()
 	files := listFiles(ctx, checkout, isRepo)
-	lessons = layout(files)
+	if isRepo {
+		lessons = layout(files)
+	}
 	for _, file := range manifestsIn(files) {
 		m, err := readManifest(folder, file, files)
 		if err != nil {

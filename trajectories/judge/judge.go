@@ -38,7 +38,10 @@ type Evidence struct {
 	Delegated bool // it started a sub-agent, whose steps are not among its own
 }
 
-const reasonAPIError = "an API error ended it, which says nothing of the route"
+const (
+	reasonAPIError   = "an API error ended it, which says nothing of the route"
+	reasonUnfinished = "it had not finished"
+)
 
 // Verdict weighs the evidence. What the user says afterwards counts for most,
 // then what the user did, then the checks.
@@ -55,17 +58,21 @@ func Verdict(e Evidence) trajectories.Verdict {
 	case e.Ending == Interrupted:
 		return failure(trajectories.SignInterrupt, "the user interrupted it")
 	case e.Ending == Unfinished:
-		return unknown("it had not finished")
+		return unknown(reasonUnfinished)
 	}
 	return byChecks(e.Steps)
 }
 
 // Reverted returns the verdict on a commit that another reverted, and on the
 // attempt that made it.
-func Reverted(by trajectories.Commit) trajectories.Verdict {
+func Reverted(byHash string) trajectories.Verdict {
 	const shortHash = 7
-	return failure(trajectories.SignRevert, "commit "+textio.Clip(by.Hash, shortHash)+" reverted it")
+	return failure(trajectories.SignRevert, "commit "+textio.Clip(byHash, shortHash)+" reverted it")
 }
+
+// Restored returns the verdict that replaces [Reverted] once the revert has
+// been reverted too.
+func Restored() trajectories.Verdict { return unknown("it was reverted, and then restored") }
 
 // Revise returns the verdict that stands when an attempt is judged again. The
 // fresh one does, unless the old one rests on something that a second reading

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -48,21 +49,30 @@ func fingerprint(words []string) Fingerprint {
 	return Fingerprint(fmt.Sprintf("%d:%x", len(words), h.Sum64()))
 }
 
-// Resent reports whether later is the task of the sub-agent earlier, sent again
-// to another of its type after it had ended. If so it returns earlier's verdict.
-func Resent(earlier, later trajectories.Trajectory) (trajectories.Verdict, bool) {
+// LinkResends finds the sub-agents of one session whose task was sent again. It
+// gives each a failure, and makes the next its retry. It sorts agents by time.
+func LinkResends(agents []*trajectories.Trajectory) {
+	slices.SortFunc(agents, func(a, b *trajectories.Trajectory) int {
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+	})
+	for i, later := range agents {
+		for _, earlier := range slices.Backward(agents[:i]) {
+			if resent(earlier, later) {
+				earlier.Verdict = Revise(earlier.Verdict, failure(trajectories.SignResent, "the same task was sent to another sub-agent"))
+				later.Retries, later.Failed = earlier.ID, FailedAfter(*earlier)
+				break
+			}
+		}
+	}
+}
+
+// resent reports whether later is earlier's task, sent to another sub-agent of
+// its type once it had ended. Twins that run side by side are no retry.
+func resent(earlier, later *trajectories.Trajectory) bool {
 	pause := later.Time.Sub(earlier.Time) - time.Duration(earlier.Duration)*time.Millisecond
-	if earlier.ID == later.ID || earlier.Agent != later.Agent || earlier.Fingerprint == "" ||
-		!later.Time.After(earlier.Time) || pause < 0 || pause > ResendWindow {
-		return trajectories.Verdict{}, false
-	}
-	if earlier.Fingerprint != later.Fingerprint && !Fingerprint(earlier.Fingerprint).RepeatedBy(later.Task) {
-		return trajectories.Verdict{}, false
-	}
-	if earlier.Verdict.Reason == reasonAPIError {
-		return trajectories.Verdict{}, false
-	}
-	return failure(trajectories.SignResent, "the same task was sent to another sub-agent"), true
+	ended := earlier.Verdict.Reason != reasonAPIError && earlier.Verdict.Reason != reasonUnfinished
+	return ended && pause >= 0 && pause <= ResendWindow && earlier.ID != later.ID && earlier.Agent == later.Agent && earlier.Fingerprint != "" &&
+		(earlier.Fingerprint == later.Fingerprint || Fingerprint(earlier.Fingerprint).RepeatedBy(later.Task))
 }
 
 // FailedAfter returns the routes that have failed at a task once attempt has

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/learn"
+	"example.com/router/reasoningbank"
+	"example.com/router/routing"
+)
+
+func pretrainCommand(c *console) *cobra.Command {
+	var opts learn.Options
+	cmd := &cobra.Command{
+		Use:   "pretrain [PATH]",
+		Short: "Learn from a repository's history and its past sessions",
+		Long: `Learn from the repository at PATH, by default the working folder: its past
+Claude Code sessions, commits, layout, dependencies and check commands.
+
+Only what is new is read, so it is safe to repeat and to interrupt. Secrets are
+taken out before anything is stored.`,
+		Example: `  router pretrain
+  router pretrain ../api --no-transcripts
+  router pretrain --transcripts ~/.claude/projects`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.run(func(ctx context.Context, args []string) error {
+			if opts.NoTranscripts && opts.Transcripts != "" {
+				return usagef("--transcripts and --no-transcripts contradict each other")
+			}
+			if len(args) > 0 {
+				opts.Path = args[0]
+			}
+			return c.pretrain(ctx, opts)
+		}),
+	}
+	cmd.Flags().BoolVar(&opts.NoTranscripts, "no-transcripts", false, "leave out past sessions")
+	cmd.Flags().StringVar(&opts.Transcripts, "transcripts", "", "read every transcript under `DIR`, whatever its project")
+	cmd.Flags().BoolVar(&opts.Force, "force", false, "read again what has been read; nothing is counted twice")
+	return cmd
+}
+
+func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	bar := ui.NewBar(c.Stderr, c.Getenv)
+	opts.Progress = func(p learn.Progress) { bar.Show("Reading "+p.Stage, p.Done, p.Total) }
+	summary, err := learn.Pretrain(ctx, c.app, opts)
+	bar.Clear()
+	if err != nil {
+		return err
+	}
+	sources := summary.Project
+	if opts.Transcripts != "" {
+		sources += " and " + opts.Transcripts
+	}
+	return c.print(summary, func(p *ui.Page) { printSummary(p, sources, summary) })
+}
+
+func printSummary(p *ui.Page, sources string, s learn.Summary) {
+	var learned ui.Table
+	rows := 0
+	row := func(thing string, t reasoningbank.Tally, detail string) {
+		if t.Added+t.Updated == 0 {
+			return
+		}
+		what := ui.Plural(t.Added, "new "+thing)
+		if t.Updated > 0 {
+			what += ", " + ui.Count(t.Updated) + " revised"
+		}
+		learned.Row(ui.Plain, what, detail)
+		rows++
+	}
+	row("commit", s.Commits, ui.Count(s.Reverted)+" reverted")
+	row("turn", s.Turns, "from "+ui.Plural(s.Transcripts, "transcript"))
+	row("sub-agent run", s.Agents, "")
+	row("lesson", s.Facts, "on layout, dependencies and checks")
+	if rows == 0 {
+		p.Printf("Nothing new to learn from %s.", sources)
+	} else {
+		p.Printf("Learned from %s:", sources)
+		p.Table(&learned)
+	}
+	if attempts := s.Turns.Added + s.Agents.Added; attempts > 0 {
+		p.Heading("The new turns and sub-agent runs")
+		p.Table(describeAttempts(s, attempts))
+	}
+	if len(s.Checks) > 0 && s.Facts.Added > 0 {
+		p.Heading("Checks that the project declares")
+		var checks ui.Table
+		for _, check := range s.Checks {
+			checks.Row(ui.Plain, check)
+		}
+		p.Table(&checks)
+	}
+	for _, note := range s.Notes {
+		p.Printf("")
+		p.Text(ui.Caution, "%s", note)
+	}
+}
+
+func describeAttempts(s learn.Summary, attempts int) *ui.Table {
+	var phases []string
+	for _, phase := range slices.SortedFunc(maps.Keys(s.Phases), func(a, b routing.Phase) int {
+		return cmp.Or(s.Phases[b]-s.Phases[a], cmp.Compare(a, b))
+	}) {
+		phases = append(phases, fmt.Sprintf("%s %s", ui.Count(s.Phases[phase]), phase))
+	}
+	var t ui.Table
+	t.Row(ui.Plain, "verdicts", fmt.Sprintf("%s succeeded, %s failed, %s unknown",
+		ui.Count(s.Successes), ui.Count(s.Failures), ui.Count(attempts-s.Successes-s.Failures)))
+	t.Row(ui.Plain, "phases", cmp.Or(strings.Join(phases, ", "), "none that their actions show"))
+	t.Row(ui.Plain, "tokens", ui.Count(s.Tokens.Prompt()+s.Tokens.Output)+", or "+ui.USD(s.Cost)+" at list price")
+	return &t
+}
