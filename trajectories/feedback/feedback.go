@@ -1,11 +1,10 @@
-// Package feedback reads what a prompt says of the turn before it.
+// Package feedback reads what a prompt says of the turn before it, in English
+// and French and from a few set phrases of other languages.
+//
+// It adds up weighted cues. A plain one, such as "that didn't work", is enough
+// alone; weak ones, such as "still" or a pasted error, need each other. A cue
+// inside a condition or a wish ("if it fails", "make sure it works") is none.
 package feedback
-
-import (
-	"strings"
-
-	"example.com/router/embed/words"
-)
 
 // A Kind is what a prompt says of the turn before it.
 type Kind int
@@ -23,22 +22,11 @@ func (k Kind) String() string { return [...]string{"none", "correction", "approv
 // Read returns what prompt says of the turn before it. The caller knows whether
 // there was one: the first prompt of a session corrects nothing.
 func Read(prompt string) Kind {
-	text := " "
-	for t := range words.Scan(prompt) {
-		text += t.Text + " "
-	}
-	has := func(phrases string) bool {
-		for p := range strings.SplitSeq(phrases, "|") {
-			if strings.Contains(text, " "+p+" ") {
-				return true
-			}
-		}
-		return false
-	}
-	switch {
-	case has("didnt work|doesnt work|not working|still fails|still failing|still broken|i meant|thats wrong|you broke|you forgot|marche pas|toujours pas"):
+	text := sentences(prompt)
+	switch complaint := weigh(text, complaints[:]); {
+	case complaint >= enough:
 		return Correction
-	case has("perfect|works now|that worked|looks good|lgtm|parfait|ca marche"):
+	case weigh(text, praise[:])-max(complaint, 0) >= enough:
 		return Approval
 	}
 	return None
