@@ -1,25 +1,61 @@
 package reasoningbank
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
+	"example.com/router/reasoningbank/phases"
 	"example.com/router/routing"
+	"example.com/router/store"
 	"example.com/router/trajectories"
 )
+
+// phasesState names the state that holds a [phases.Learned].
+const phasesState = "phases"
 
 // learnPhase moves the evidence on phases from was to now, either of which may
 // be nil. Both are trajectories of t, whose votes it may replace.
 func (tx *Tx) learnPhase(t *text, was, now *trajectories.Trajectory) error {
-	if now != nil && now.PhaseSource.Votes() {
-		t.votes = []byte(now.Phase)
+	votes, err := t.phaseVotes()
+	if err != nil {
+		return err
 	}
-	return nil
+	// A commit's message is not worded like a prompt, so it only votes as a neighbour.
+	if votes.Revise(was, now) && cmp.Or(now, was).Kind.IsAttempt() {
+		learned, err := editState[phases.Learned](tx, phasesState)
+		if err != nil {
+			return err
+		}
+		learned.Learn(phases.Read(t.text), &votes)
+	}
+	t.votes, err = votes.MarshalBinary()
+	return err
 }
 
 // guessPhase reads the phase of a task from its text and its neighbours.
 func (b *Bank) guessPhase(ctx context.Context, q routing.Query, near []neighbour) (routing.Guess, error) {
-	if len(near) == 0 || near[0].similarity < 0.6 {
-		return routing.Guess{}, nil
+	learned, err := loadState[phases.Learned](ctx, b.db, phasesState)
+	if err != nil {
+		return routing.Guess{}, err
 	}
-	return routing.Guess{Phase: routing.Phase(near[0].votes), Confidence: near[0].similarity, Reason: "like a past task"}, nil
+	var voters []phases.Neighbour
+	for _, n := range near {
+		if n.similarity <= phases.MinSimilarity {
+			break
+		}
+		votes, err := n.phaseVotes()
+		if err != nil {
+			return routing.Guess{}, err
+		}
+		voters = append(voters, phases.Neighbour{Similarity: n.similarity, Votes: votes, Commit: n.class == classCommit})
+	}
+	return learned.Guess(phases.Read(newProbe(q.Task).text), voters), nil
+}
+
+func (t text) phaseVotes() (votes phases.Votes, err error) {
+	if err := votes.UnmarshalBinary(t.votes); err != nil {
+		return votes, fmt.Errorf("%w: text %d: %w", store.ErrDamaged, t.id, err)
+	}
+	return votes, nil
 }
