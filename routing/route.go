@@ -71,6 +71,9 @@ func (r Route) String() string {
 	return string(r.Model) + "@" + string(r.Effort)
 }
 
+// Short is like String, without the maker's name, for a narrow place.
+func (r Route) Short() string { return strings.TrimPrefix(r.String(), "claude-") }
+
 // Or fills the empty parts of r from fallback.
 func (r Route) Or(fallback Route) Route {
 	return Route{cmp.Or(r.Model, fallback.Model), cmp.Or(r.Effort, fallback.Effort)}

@@ -77,7 +77,7 @@ func printLadder(p *ui.Page, ladder []routing.Rung) {
 		} else if rung.Route != (routing.Route{}) {
 			mark, style = "✗", ui.Plain
 		}
-		t.Row(style, mark+" "+string(rung.Source), shortRoute(rung.Route), rung.Reason)
+		t.Row(style, mark+" "+string(rung.Source), rung.Short(), rung.Reason)
 	}
 	p.Table(&t)
 }
@@ -91,7 +91,7 @@ func printNeighbours(p *ui.Page, neighbours []routing.Neighbour) {
 	for _, n := range neighbours {
 		what := n.Origin
 		if n.Model != "" {
-			what = shortRoute(routing.Route{Model: n.Model, Effort: n.Effort})
+			what = routing.Route{Model: n.Model, Effort: n.Effort}.Short()
 		}
 		outcome := strings.TrimPrefix(n.Outcome, "unknown")
 		subject, _, _ := strings.Cut(strings.TrimSpace(n.Text), "\n")
@@ -112,7 +112,7 @@ func printCandidates(p *ui.Page, d routing.Decision) {
 	t := ui.Table{Right: "lrrrr"}
 	t.Row(ui.Faint, "route", "success", "cost", "evidence", "value")
 	for i, c := range d.Candidates {
-		style, name := ui.Plain, shortRoute(c.Route)
+		style, name := ui.Plain, c.Short()
 		if c.Route == d.Route {
 			style, name = ui.Good, name+" ✓"
 		} else if i >= shownCandidates {
@@ -122,6 +122,3 @@ func printCandidates(p *ui.Page, d routing.Decision) {
 	}
 	p.Table(&t)
 }
-
-// shortRoute writes a route for a narrow column.
-func shortRoute(r routing.Route) string { return strings.TrimPrefix(r.String(), "claude-") }

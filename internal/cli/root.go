@@ -38,6 +38,7 @@ func commands() []command {
 		{"route", groupRoute, routeCommand},
 		{"record", groupRoute, recordCommand},
 		{"metrics", groupRoute, metricsCommand},
+		{"report", groupRoute, reportCommand},
 
 		// The bank.
 
