@@ -20,16 +20,14 @@ import (
 // of a full bank, at some 40 bytes each.
 const maxReplies = 10 * reasoningbank.DefaultMaxTrajectories
 
-// A usage is tokens and their price. The price is in whole billionths of a
-// dollar, so that a sum does not depend on where a run was interrupted.
+// A usage is tokens and their price. The price is a whole number, so that a sum
+// does not depend on where a run was interrupted.
 type usage struct {
 	routing.Tokens
-	price int64
+	price reasoningbank.NanoUSD
 }
 
-func usageOf(t routing.Tokens, usd float64) usage { return usage{t, int64(math.Round(usd * 1e9))} }
-
-func (u usage) usd() float64 { return float64(u.price) / 1e9 }
+func usageOf(t routing.Tokens, usd float64) usage { return usage{t, reasoningbank.NanoUSD(math.Round(usd * 1e9))} }
 
 func (u usage) plus(v usage) usage { return usage{u.Add(v.Tokens), u.price + v.price} }
 

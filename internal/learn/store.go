@@ -65,7 +65,7 @@ func (r *run) storeTurn(tx *reasoningbank.Tx, book ledger, turn transcript.Turn)
 	if stored && known {
 		total = total.plus(usageOf(was.Tokens, was.Cost))
 	}
-	t.Tokens, t.Cost = total.Tokens, total.usd()
+	t.Tokens, t.Cost = total.Tokens, total.price.USD()
 	tally, err := tx.Record(t)
 	if err == nil {
 		r.count(t, tally, fresh)
@@ -97,7 +97,7 @@ func (s *Summary) count(t trajectories.Trajectory, tally reasoningbank.Tally, fr
 		s.Turns = s.Turns.Add(tally)
 	}
 	if tally.Forgotten == 0 {
-		s.Tokens, s.Cost = s.Tokens.Add(fresh.Tokens), usageOf(s.Tokens, s.Cost).plus(fresh).usd()
+		s.Tokens, s.Cost = s.Tokens.Add(fresh.Tokens), usageOf(s.Tokens, s.Cost).plus(fresh).price.USD()
 	}
 	if tally.Added == 0 {
 		return

@@ -16,6 +16,10 @@ const MaxCommits = 100_000
 type Cursor struct {
 	Tips []string `json:"tips,omitempty"` // these, and all their ancestors
 	Edge []string `json:"edge,omitempty"` // as far as a shallow clone then went
+
+	// Recent are the IDs of the last few, to tell apart twins: commits that have
+	// the same author, date and message, as those of a script do.
+	Recent []string `json:"recent,omitempty"`
 }
 
 // A Batch is some commits, parents first.
@@ -42,6 +46,9 @@ func (r *Repo) Commits(ctx context.Context, from Cursor, limit int) iter.Seq2[Ba
 			yield(Batch{}, err)
 			return
 		}
+		if len(nodes) > 0 && !slices.ContainsFunc(nodes[0][1:], func(parent string) bool { return slices.Contains(from.Tips, parent) }) {
+			from.Recent = nil // these may be the same commits, rewritten
+		}
 		const batchSize = 200 // keeps a transaction short and repays starting git
 		chunks := slices.Collect(slices.Chunk(nodes, batchSize))
 		ctx, cancel := context.WithCancel(ctx)
@@ -67,7 +74,7 @@ func (r *Repo) Commits(ctx context.Context, from Cursor, limit int) iter.Seq2[Ba
 			if got.err == nil {
 				got.err = r.resolveReverts(ctx, got.commits)
 			}
-			batch.Commits, batch.Cursor, batch.Done = got.commits, batch.Cursor.after(chunks[i]), batch.Done+len(chunks[i])
+			batch.Commits, batch.Cursor, batch.Done = got.commits, batch.Cursor.after(chunks[i], got.commits), batch.Done+len(chunks[i])
 			if !yield(batch, got.err) || got.err != nil {
 				return
 			}
@@ -97,8 +104,19 @@ func withoutMerges(nodes []node) (hashes []string) {
 	return hashes
 }
 
-// after returns the cursor once nodes have been read too.
-func (c Cursor) after(nodes []node) Cursor {
+// after returns the cursor once nodes have been read too, and numbers the IDs
+// of any twins among their commits.
+func (c Cursor) after(nodes []node, commits []Commit) Cursor {
+	const maxRecent = 64
+	c.Recent = slices.Clone(c.Recent)
+	for i := range commits {
+		id := commits[i].ID
+		for n := 2; slices.Contains(c.Recent, commits[i].ID); n++ {
+			commits[i].ID = id + "-" + strconv.Itoa(n)
+		}
+		c.Recent = append(c.Recent[max(0, len(c.Recent)+1-maxRecent):], commits[i].ID)
+	}
+
 	const maxTips = 256 // a dropped tip only has its commits read again
 	tips := slices.Clone(c.Tips)
 	for _, n := range nodes {

@@ -115,7 +115,9 @@ func unwrap(args []string) []string {
 	return args
 }
 
-func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }
+func isOperand(arg string) bool {
+	return !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") && !strings.Contains(arg, "=")
+}
 
 // operands returns the arguments that are neither options nor their values.
 func operands(args []string) []string {

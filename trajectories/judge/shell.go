@@ -17,20 +17,25 @@ type script struct {
 	pipefail, errexit bool
 }
 
-// read parses a command line. One that is no valid Bash does something unknown.
-func read(line string) script {
+func read(line string) (s script) {
+	s.line(line, true)
+	return s
+}
+
+// line reads a command line. One that is no valid Bash does something unknown.
+func (s *script) line(line string, counts bool) {
 	// The parser recurses, and a longer line is a file being written.
 	const longest = 16 << 10
 	if len(line) > longest {
-		return script{actions: other}
+		s.actions |= other
+		return
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
 	if err != nil {
-		return script{actions: other}
+		s.actions |= other
+		return
 	}
-	var s script
-	s.list(file.Stmts, true)
-	return s
+	s.list(file.Stmts, counts)
 }
 
 // list reads statements that run one after another. If counts is set, a failure
@@ -75,9 +80,13 @@ func (s *script) call(call *syntax.CallExpr, counts bool) {
 	for i, word := range call.Args {
 		args[i] = text(word)
 	}
-	if len(args) > 1 && args[0] == "set" {
-		s.pipefail = s.pipefail || args[len(args)-1] == "pipefail" && args[1][:min(1, len(args[1]))] == "-"
+	switch {
+	case len(args) > 1 && args[0] == "set":
+		s.pipefail = s.pipefail || args[len(args)-1] == "pipefail" && strings.HasPrefix(args[1], "-")
 		s.errexit = s.errexit || strings.HasPrefix(args[1], "-e")
+	case len(args) == 3 && (args[0] == "bash" || args[0] == "sh") && args[1] == "-c":
+		s.line(args[2], counts)
+		return
 	}
 	does, families := classify(args)
 	s.actions |= does

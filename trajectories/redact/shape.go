@@ -58,7 +58,7 @@ var prefixes = [...]prefix{
 
 // providerKey finds a key at the start of word or of one of its parts.
 func providerKey(s string, word span) span {
-	const longestKey = 4096 // to look at before deciding; it keeps the time linear
+	const longestKey = 64 // to look at before deciding; it keeps the time linear
 	for i := word.start; i < word.end; i = skip(s, i, letter|digit) + 1 {
 		for _, p := range &prefixes {
 			if s[i] != p.text[0] || !strings.HasPrefix(s[i:], p.text) {

@@ -1,0 +1,242 @@
+package judge_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/router/routing"
+	"example.com/router/trajectories"
+	"example.com/router/trajectories/feedback"
+	"example.com/router/trajectories/judge"
+)
+
+const (
+	success = trajectories.Success
+	failure = trajectories.Failure
+	unknown = trajectories.Unknown
+)
+
+func ExampleVerdict() {
+	steps := trajectories.Steps{Commands: []trajectories.Command{
+		judge.Ran("go test ./...", true, "Exit code 1\n--- FAIL: TestLogin"),
+		judge.Ran("go test ./...", false, "ok"),
+	}}
+	v := judge.Verdict(judge.Evidence{Steps: steps})
+	fmt.Println(v.Outcome, "as", v.Reason)
+	// Output: success as `go test ./...` passed at the end
+}
+
+func TestIsCheck(t *testing.T) {
+	for _, line := range []string{
+		"go test ./...", "cd api && CGO_ENABLED=0 go vet ./...", "timeout 60 uv run pytest -x", "python3 -m pytest", "npm test",
+		"pnpm --filter web run test:unit", "npx tsc --noEmit", "make", "make -C api -j 4 lint", "./gradlew clean test",
+		"cargo +nightly clippy", "bash scripts/run_tests.sh", "bundle exec rspec", "(cd a; time go build ./...)", "ruff check .",
+		"bash -c 'go test ./...'",
+	} {
+		if !judge.IsCheck(line) {
+			t.Errorf("%q is not taken for a check", line)
+		}
+	}
+	for _, line := range []string{
+		"", `echo "go test ./..."`, "grep -r pytest .", `git commit -m "make test pass"`, "go run ./test", "npm ci", "npm install jest",
+		"npm run test:watch", "pytest --version", "test -f x", "cat <<EOF\ngo test\nEOF", "make clean", "gofmt -w .", "go test 'unclosed",
+		"build/server --port 1",
+	} {
+		if judge.IsCheck(line) {
+			t.Errorf("%q is taken for a check", line)
+		}
+	}
+}
+
+func TestRan(t *testing.T) {
+	for _, c := range []struct {
+		line, output string
+		want         trajectories.Outcome
+	}{
+		{"go test ./... 2>&1", "ok", success},
+		{"go test ./...", "Exit code 1\nundefined: x", failure},
+		{"go test | tail", "ok", unknown},
+		{"go test | tail", "--- FAIL: TestX\nFAIL", failure},
+		{"pytest | tail -1", "== 2 failed, 3 passed in 1s ==", failure},
+		{"pytest | tail -1", "3 passed, 0 failed in 1s", unknown},
+		{"go test | grep FAIL", "Exit code 1", unknown},
+		{"set -o pipefail; go test | tail", "ok", success},
+		{"set -euo pipefail\ngo test | tail\necho done", "Exit code 1", failure},
+		{"go test || true", "", unknown},
+		{"go test; echo done", "done", unknown},
+		{"go test &", "", unknown},
+		{"! go test", "", unknown},
+		{"go test && echo done", "Exit code 1", failure},
+		{"go test && git push", "Exit code 1\nrejected", unknown},
+		{"pytest", "Exit code 127\npytest: command not found", unknown},
+		{"go test -v", "FAIL is a word that this test prints\nok", success},
+		{"ls nowhere", "Exit code 2", failure},
+	} {
+		if got := judge.Ran(c.line, strings.HasPrefix(c.output, "Exit code"), c.output); got.Outcome != c.want {
+			t.Errorf("%q printing %q: %v, want %v", c.line, c.output, got.Outcome, c.want)
+		}
+	}
+	if got := judge.Ran("go test", true, "Permission denied by a hook"); got.Outcome != unknown {
+		t.Errorf("a command that never ran: %v", got.Outcome)
+	}
+}
+
+func TestRanRedactsBeforeItClips(t *testing.T) {
+	const key = "q7Zp2LmX9vRt4KwB8nYc3HdF6sJg"
+	for padding := 250; padding < 420; padding += 5 {
+		text := strings.Repeat(" ", padding) + key
+		c := judge.Ran("go test"+text, true, "Exit code 1\nFAIL"+text)
+		if strings.Contains(c.Line+c.Error, key[:4]) {
+			t.Fatalf("part of the key is in %+v", c)
+		}
+	}
+}
+
+// steps reads a turn in shorthand: "+line" passes, "-line" fails, "read" reads,
+// and anything else is a file that is edited.
+func steps(actions ...string) (s trajectories.Steps) {
+	for _, action := range actions {
+		switch {
+		case action[0] == '+' || action[0] == '-':
+			c := judge.Ran(action[1:], action[0] == '-', "Exit code 1")
+			c.Edits = s.Edits
+			s.Commands = append(s.Commands, c)
+		case action == "read":
+			s.Reads++
+		default:
+			s.Files = append(s.Files, trajectories.File{Path: action})
+			if !judge.IsProse(action) {
+				s.Edits++
+			}
+		}
+	}
+	return s
+}
+
+func TestVerdict(t *testing.T) {
+	passing, failing := steps("a.go", "+go test"), steps("a.go", "-go test")
+	for name, c := range map[string]struct {
+		judge.Evidence
+		want trajectories.Outcome
+	}{
+		"silence":                   {judge.Evidence{Steps: steps("a.go", "-ls x")}, unknown},
+		"passing":                   {judge.Evidence{Steps: passing}, success},
+		"failing":                   {judge.Evidence{Steps: failing}, failure},
+		"fixed within the turn":     {judge.Evidence{Steps: steps("-go test ./...", "a.go", "+go test -run X")}, success},
+		"build mended by a test":    {judge.Evidence{Steps: steps("-go build", "a.go", "+go test")}, success},
+		"lint does not mend a test": {judge.Evidence{Steps: steps("a.go", "-go test", "+go vet")}, failure},
+		"another test, no edit":     {judge.Evidence{Steps: steps("-go test ./a", "+go test ./b")}, unknown},
+		"fixed, result hidden":      {judge.Evidence{Steps: steps("-go test", "a.go", "+go test | tail")}, unknown},
+		"fixed, never run":          {judge.Evidence{Steps: steps("-go test", "a.go")}, unknown},
+		"edited after passing":      {judge.Evidence{Steps: steps("+go test", "a.go")}, unknown},
+		"prose after passing":       {judge.Evidence{Steps: steps("+go test", "README.md")}, success},
+		"corrected":                 {judge.Evidence{Steps: passing, Next: feedback.Correction}, failure},
+		"approved":                  {judge.Evidence{Steps: failing, Next: feedback.Approval}, success},
+		"interrupted":               {judge.Evidence{Steps: passing, Ending: judge.Interrupted}, failure},
+		"rejected":                  {judge.Evidence{Ending: judge.Rejected}, failure},
+		"in progress":               {judge.Evidence{Steps: failing, Ending: judge.Unfinished}, unknown},
+		"API error":                 {judge.Evidence{Steps: failing, Ending: judge.APIError, Next: feedback.Correction}, unknown},
+	} {
+		if got := judge.Verdict(c.Evidence); got.Outcome != c.want || got.Reason == "" {
+			t.Errorf("%s: %+v, want %v with a reason", name, got, c.want)
+		}
+	}
+}
+
+func TestRevise(t *testing.T) {
+	passed := judge.Verdict(judge.Evidence{Steps: steps("+go test")})
+	ascending := []trajectories.Verdict{
+		passed, judge.Verdict(judge.Evidence{Next: feedback.Correction}), judge.Reverted("3f9c2ab"), trajectories.Stated(success, ""),
+	}
+	for i, weak := range ascending {
+		for _, strong := range ascending[i:] {
+			if judge.Revise(weak, strong) != strong || judge.Revise(strong, weak) != strong {
+				t.Errorf("%+v does not outweigh %+v", strong, weak)
+			}
+		}
+	}
+	if doubt := judge.Verdict(judge.Evidence{}); judge.Revise(passed, doubt) != doubt {
+		t.Error("a turn that went on kept its earlier verdict")
+	}
+}
+
+func TestPhase(t *testing.T) {
+	const task = "add retries to the upload client"
+	for _, c := range []struct {
+		judge.Evidence
+		want routing.Phase
+	}{
+		{judge.Evidence{Task: task, Steps: steps("read", "a.go", "README.md", "+go test")}, routing.Implement},
+		{judge.Evidence{Task: "can you " + task + "?", Steps: steps("a.go")}, routing.Implement},
+		{judge.Evidence{Task: task, Steps: steps("docs/upload.md")}, routing.Write},
+		{judge.Evidence{Task: task, Planned: true}, routing.Plan},
+		{judge.Evidence{Steps: steps("+git status", "+git add . && git commit -m x && git push")}, routing.Mechanical},
+		{judge.Evidence{Steps: steps("-go test ./... | tail")}, routing.Verify},
+		{judge.Evidence{Task: task}, ""},
+		{judge.Evidence{Task: task, Steps: steps("read", "+git diff")}, ""},
+		{judge.Evidence{Task: task, Steps: steps("read", "read", "+go test")}, ""},
+		{judge.Evidence{Task: task, Steps: steps("+sed -i s/a/b/ a.go", "+go test")}, ""},
+		{judge.Evidence{Task: task, Steps: steps("+go test"), Delegated: true}, ""},
+		{judge.Evidence{Task: task, Steps: steps("docs/plans/upload.md")}, ""},
+		{judge.Evidence{Task: task, Steps: steps("go.mod")}, ""},
+		{judge.Evidence{Task: task, Steps: steps("-go test", "a.go")}, ""},
+		{judge.Evidence{Task: task, Steps: steps("a.go"), Ending: judge.Interrupted}, ""},
+		{judge.Evidence{Task: "why does the upload client hang?", Steps: steps("a.go")}, ""},
+		{judge.Evidence{Task: "yes please", Steps: steps("a.go")}, ""},
+	} {
+		if got := judge.Phase(c.Evidence); got != c.want {
+			t.Errorf("%+v: %q, want %q", c.Evidence, got, c.want)
+		}
+	}
+}
+
+func TestFingerprint(t *testing.T) {
+	const task = "Find where retries are set in part 3"
+	for again, want := range map[string]bool{
+		task: true, "find  where retries are set in PART 3.": true, task + ". Look harder.": true, "You missed some. " + task: true,
+		"Find where retries are set in part 4": false, "Find where retries are set in part 31": false, "Find where": false, "": false,
+	} {
+		if got := judge.FingerprintOf(task).RepeatedBy(again); got != want {
+			t.Errorf("%q: %v", again, got)
+		}
+	}
+}
+
+func TestLinkResends(t *testing.T) {
+	agent := func(id, kind string, second int) *trajectories.Trajectory {
+		return &trajectories.Trajectory{
+			ID: id, Agent: kind, Task: "find it", Fingerprint: string(judge.FingerprintOf("find it")),
+			Route: routing.Route{Model: routing.Model(id)}, Time: time.Unix(int64(second), 0), Duration: 10_000,
+		}
+	}
+	agents := []*trajectories.Trajectory{
+		agent("third", "Explore", 40), agent("first", "Explore", 0), agent("second", "Explore", 20),
+		agent("twin", "Plan", 50), agent("beside", "Plan", 51), agent("tomorrow", "Explore", 86400),
+	}
+	judge.LinkResends(agents)
+	var got []string
+	for _, a := range agents {
+		got = append(got, fmt.Sprint(a.ID, " ", a.Verdict.Outcome, " ", a.Retries, a.Failed))
+	}
+	want := []string{"first failure []", "second failure first[first]", "third unknown second[first second]", "twin unknown []", "beside unknown []", "tomorrow unknown []"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func FuzzRan(f *testing.F) {
+	f.Add("set -o pipefail; timeout 5 go test | tail > x", "Exit code 1\n1 failed, x")
+	f.Add("for i in 1; do (git commit; gh) done", "[main 3f9c2ab] x")
+	f.Fuzz(func(t *testing.T, line, output string) {
+		if c := judge.Ran(line, true, output); c.Outcome == success {
+			t.Errorf("a failed call succeeded: %+v", c)
+		}
+		if c := judge.Ran("{ "+line+"\n} | tail", false, output); c.Check && c.Outcome == success && !strings.Contains(line, "}") && !strings.Contains(line, "pipefail") {
+			t.Errorf("a piped check succeeded: %+v", c)
+		}
+		judge.Committed(line, output)
+	})
+}
