@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 
 	"example.com/router/embed/embedtest"
@@ -93,6 +94,23 @@ func write(f *os.File, at int64, data []byte) error {
 	return err
 }
 
+// A limit on file size stands in for a full disk.
+func TestNoRoomToGrow(t *testing.T) {
+	path, _ := sample(t)
+	var before syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &before))
+	update(t, path, func(w *Writer) {
+		must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100_001, Max: before.Max}))
+		err := w.Add(entriesOf(321, 3000)...)
+		must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &before))
+		if !errors.Is(err, syscall.EFBIG) || w.Last() != 320 {
+			t.Errorf("error %v and Last %d", err, w.Last())
+		}
+		must(t, w.Add(entriesOf(321, 3000)...))
+	})
+	must(t, open(t, path).Verify())
+}
+
 func TestStaleIndexStillAnswers(t *testing.T) {
 	for name, change := range map[string]func(*Writer) error{
 		"grown":     func(w *Writer) error { return errors.Join(w.Add(entriesOf(321, 3000)...), w.Link(t.Context(), 0)) },
@@ -125,9 +143,7 @@ func FuzzFile(f *testing.F) {
 		path := filepath.Join(t.TempDir(), "vectors")
 		must(t, os.WriteFile(path, data, 0o600))
 		if x, err := Open(path, stamp); err == nil {
-			if v, _ := newView(x.data); v.dimensions == len(vectorOf(1)) {
-				_, _ = checkHits(t, x, uint64(offset%320))
-			}
+			_, _ = checkHits(t, x, uint64(offset%320))
 			must(t, x.Close())
 		}
 		update(t, path, func(w *Writer) {

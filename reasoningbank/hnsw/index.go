@@ -54,7 +54,8 @@ func (x *Index) Stale() bool {
 
 // Search returns the k entries nearest to query, best first, or all of them if
 // there are fewer. Among identical vectors it prefers the newest. A query of
-// zeros is near nothing. Every hit has passed its checksum.
+// zeros is near nothing. Every hit has passed its checksum. A query of another
+// length shows that the file is of another vector space, and gives [ErrDamaged].
 func (x *Index) Search(query []float32, k int) ([]Hit, error) {
 	return x.search(query, k, searchWidth)
 }
@@ -70,7 +71,7 @@ func (x *Index) search(query []float32, k int, width func(linked uint32) int) (h
 			return nil
 		}
 		if len(query) != v.dimensions {
-			return fmt.Errorf("query has %d dimensions, want %d", len(query), v.dimensions)
+			return damaged(fmt.Sprintf("it has %d dimensions and the query %d", v.dimensions, len(query)))
 		}
 		q, ok := quantize(make([]int8, simd.Pad(len(query))), query)
 		if !ok {

@@ -65,7 +65,7 @@ func (s *searcher) descend(wide, width int, found func(level int)) error {
 			s.beam.best[i].expanded = false
 			s.seen.add(c.slot)
 		}
-		if err := s.enter(level, stride); err != nil {
+		if err := s.enter(stride); err != nil {
 			return err
 		}
 		if err := s.explore(level); err != nil {
@@ -78,8 +78,8 @@ func (s *searcher) descend(wide, width int, found func(level int)) error {
 	return nil
 }
 
-// enter gives an empty beam the level's first live node.
-func (s *searcher) enter(level int, stride slot) error {
+// enter gives an empty beam the first live node of a level.
+func (s *searcher) enter(stride slot) error {
 	for at := stride; at <= s.linked && len(s.beam.best) == 0; at += stride {
 		if s.node(at).chained.Load() || !s.seen.add(at) {
 			continue

@@ -56,7 +56,7 @@ func TestVectorsWithNoDirection(t *testing.T) {
 			t.Errorf("%v finds %v, want %d hits", e.Vector, hits, want)
 		}
 	}
-	if _, err := x.Search([]float32{1}, 1); err == nil || errors.Is(err, ErrDamaged) {
+	if _, err := x.Search([]float32{1}, 1); !errors.Is(err, ErrDamaged) {
 		t.Errorf("query of the wrong length: error %v", err)
 	}
 }
