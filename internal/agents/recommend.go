@@ -89,6 +89,57 @@ func Recommend(task string, phase routing.Phase, own []Agent, past []Outcome) []
 	return all[:min(len(all), maxChoices)]
 }
 
+// ForFile returns the agent for a change to a file, given words that describe the
+// file. Those name its subject, not the work: errors.go needs no debugger.
+func ForFile(about string, isTest bool, phase routing.Phase, own []Agent) string {
+	best := Choice{Agent: "coder"}
+	if isTest {
+		best.Agent = "tester"
+	} else if phase == routing.Write {
+		best.Agent = "documenter"
+	}
+	asked := stems(about + " " + best.Agent)
+	for _, a := range own {
+		if c := a.rate(asked); c.Score >= fits && c.Score > best.Score {
+			best = c
+		}
+	}
+	return best.Agent
+}
+
+// ParseNames reads a list of real agents and general roles, with commas between.
+func ParseNames(list string, own []Agent) (names []string, err error) {
+	var known []string
+	for _, a := range own {
+		known = append(known, a.Name)
+	}
+	for _, r := range roles {
+		known = append(known, r.name)
+	}
+	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ' ' }) {
+		i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no agent called %q", name)
+		}
+		names = append(names, known[i])
+	}
+	return names, nil
+}
+
+// Prefer puts first the best choice among the names, or else the first name.
+func Prefer(choices []Choice, names []string) []Choice {
+	if len(names) == 0 {
+		return choices
+	}
+	i := slices.IndexFunc(choices, func(c Choice) bool { return slices.Contains(names, c.Agent) })
+	if i < 0 {
+		return slices.Insert(choices, 0, Choice{Agent: names[0], Reason: "you prefer it"})
+	}
+	first := choices[i]
+	first.Reason = "you prefer it; " + first.Reason
+	return slices.Concat([]Choice{first}, choices[:i], choices[i+1:])
+}
+
 func rank(choices []Choice) {
 	slices.SortStableFunc(choices, func(a, b Choice) int { return cmp.Compare(b.Score, a.Score) })
 }

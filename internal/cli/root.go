@@ -43,6 +43,9 @@ func commands() []command {
 		// The bank.
 
 		// Hooks and agents.
+		{"hooks", groupAgents, hooksCommand},
+		{"mcp", groupAgents, mcpCommand},
+		{"statusline", groupAgents, statuslineCommand},
 		{"swarm", groupAgents, swarmCommand},
 		{"sync", groupAgents, syncCommand},
 
@@ -63,8 +66,9 @@ type Process struct {
 // returns.
 func Run(ctx context.Context, args []string, p Process) error {
 	c := &console{Process: p}
+	args = respellCommand(args)
 	root := c.root(args)
-	root.SetArgs(args)
+	root.SetArgs(c.respellFlags(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
 	if !c.started && err != nil {
 		err = usageError{err}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/handlers"
+)
+
+func hooksCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "hooks",
+		Short: "Ask before an edit, command or task, and record how it went",
+		Long: `Ask what is known before an edit, a command or a task, record how it went, and
+manage the hooks that run meanwhile. claude-flow's command lines work here.
+
+A session with the router installed needs none of these: it is routed, and learned
+from, by itself.`,
+		Example: `  router hooks pre-edit src/login.go
+  router hooks pre-command "git push --force origin main"
+  router hooks post-command "go test ./..." --success true
+  router hooks list`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		c.preEdit(), c.postEdit(), c.preCommand(), c.postCommand(),
+		c.hooksRoute(), c.hooksExplain(), c.preTask(), c.postTask(), c.sessionRestore(), c.sessionEnd(), c.notify(),
+		c.hooksPretrain(), c.buildAgents(), c.transfer(), c.hooksMetrics(),
+		c.hooksList(), c.hooksSwitch("enable"), c.hooksSwitch("disable"), c.hooksAudit(), c.runDetached(),
+	)
+	return cmd
+}
+
+// An operation is what one of the hooks commands does.
+type operation[T any] struct {
+	// subject, if set, is where the command's arguments go, joined by spaces. A
+	// flag may fill it instead.
+	subject *string
+	do      func(context.Context, *handlers.Handlers) (T, error)
+	text    func(*ui.Page, T)
+	exit    func(T) error // if set, the error that a printed result stands for
+}
+
+// with adapts an operation of package handlers to a request that flags will fill.
+func with[Req, T any](req *Req, op func(*handlers.Handlers, context.Context, Req) (T, error)) func(context.Context, *handlers.Handlers) (T, error) {
+	return func(ctx context.Context, h *handlers.Handlers) (T, error) { return op(h, ctx, *req) }
+}
+
+// as completes a command that runs the operation and prints its result.
+func (op operation[T]) as(c *console, cmd *cobra.Command) *cobra.Command {
+	if op.subject == nil {
+		cmd.Args = cobra.NoArgs
+	}
+	cmd.RunE = c.run(func(ctx context.Context, args []string) error {
+		if len(args) > 0 {
+			if *op.subject != "" {
+				return usagef("%q was given as an argument, and %q by a flag: give one", args[0], *op.subject)
+			}
+			*op.subject = strings.Join(args, " ")
+		}
+		h := handlers.ForOperations(c.app)
+		result, err := op.do(ctx, h)
+		if closeErr := h.Close(); closeErr != nil {
+			c.warn("%v", closeErr)
+		}
+		switch {
+		case errors.Is(err, handlers.ErrInvalid):
+			return usageError{err}
+		case err != nil:
+			return err
+		}
+		err = c.print(result, func(p *ui.Page) {
+			op.text(p, result)
+			printNotes(p, result)
+		})
+		if err == nil && op.exit != nil {
+			return op.exit(result)
+		}
+		return err
+	})
+	return cmd
+}
+
+func printNotes(p *ui.Page, result any) {
+	noted, ok := result.(interface{ Said() handlers.Notes })
+	if !ok {
+		return
+	}
+	for _, context := range noted.Said().Context {
+		p.Printf("%s", context)
+	}
+	for _, warning := range noted.Said().Warnings {
+		p.Text(ui.Caution, "Warning: %s", warning)
+	}
+}
+
+// printSection prints a heading and a row for each item, or nothing if there are none.
+func printSection[E any](p *ui.Page, heading string, items []E, cells func(E) []string) {
+	if len(items) == 0 {
+		return
+	}
+	p.Heading(heading)
+	var t ui.Table
+	for _, item := range items {
+		t.Row(ui.Plain, cells(item)...)
+	}
+	p.Table(&t)
+}
+
+func oneCell(text string) []string { return []string{text} }

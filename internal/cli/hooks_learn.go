@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/handlers"
+	"example.com/router/internal/learn"
+	"example.com/router/trajectories"
+)
+
+func (c *console) hooksPretrain() *cobra.Command {
+	var opts learn.Options
+	var git, deps bool
+	cmd := &cobra.Command{
+		Use:   "pretrain",
+		Short: "Learn from a repository",
+		Long:  `Do what "router pretrain" does, with claude-flow's flags.`,
+		Example: `  router hooks pretrain
+  router hooks pretrain --path ../api --include-deps false --max-patterns 500`,
+		Args: cobra.NoArgs,
+		RunE: c.run(func(ctx context.Context, _ []string) error {
+			opts.NoGit, opts.NoFacts = !git, !deps
+			return c.pretrain(ctx, opts)
+		}),
+	}
+	f := cmd.Flags()
+	f.StringVarP(&opts.Path, "path", "p", "", "the repository's `folder` (default: the working one)")
+	f.BoolVar(&git, "include-git", true, "read its commits")
+	f.BoolVar(&deps, "include-deps", true, "read its layout, dependencies and check commands")
+	f.IntVar(&opts.MaxCommits, "max-patterns", 0, "read only this `number` of the latest commits")
+	f.BoolVar(&opts.Force, "force", false, "read again what has been read; nothing is counted twice")
+	return cmd
+}
+
+func (c *console) buildAgents() *cobra.Command {
+	var req handlers.BuildRequest
+	cmd := &cobra.Command{
+		Use:   "build-agents",
+		Short: "Write Claude Code agents from this project's lessons and routes",
+		Long: `Write Claude Code agent files from this project's lessons and present routes.
+
+A model or effort in an agent's file is a pin, so build again with --force when
+the router has learned more. Read the files before you commit them.`,
+		Example: `  router hooks build-agents
+  router hooks build-agents --focus testing --output ~/.claude/agents`,
+	}
+	f := cmd.Flags()
+	f.StringVarP(&req.Focus, "focus", "f", "all", "all, security, performance or testing")
+	f.StringVarP(&req.Output, "output", "o", "", "the `folder` to write to (default: the project's .claude/agents)")
+	f.BoolVar(&req.Force, "force", false, "replace files that exist")
+	return operation[handlers.BuiltAgents]{do: with(&req, (*handlers.Handlers).BuildAgents), text: printBuiltAgents}.as(c, cmd)
+}
+
+func printBuiltAgents(p *ui.Page, built handlers.BuiltAgents) {
+	for _, a := range built.Agents {
+		if a.Written {
+			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Route.Short(), "the session's route"), ui.Plural(a.Lessons, "lesson"))
+		} else {
+			p.Printf("Kept %s, which exists; --force replaces it", a.Path)
+		}
+	}
+}
+
+func (c *console) transfer() *cobra.Command {
+	var req handlers.TransferRequest
+	cmd := &cobra.Command{
+		Use:   "transfer SOURCE_PROJECT",
+		Short: "Copy another project's lessons into this one",
+		Long: `Copy the lessons of the project at a path into this one, marked with their
+origin. A lesson that this project already has is left as it is.`,
+		Example: `  router hooks transfer ../api --dry-run
+  router hooks transfer ../api --filter check --min-confidence 0.8`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	f := cmd.Flags()
+	f.StringVarP(&req.Source, "source", "s", "", "the project's `folder`, if not an argument")
+	f.StringVarP(&req.Filter, "filter", "f", "", "copy only lessons of this kind, or that hold this `text`")
+	f.Float64VarP(&req.MinConfidence, "min-confidence", "m", handlers.DefaultMinConfidence, "the least confidence, from 0 to 1")
+	f.BoolVar(&req.DryRun, "dry-run", false, "show what would be copied")
+	return operation[handlers.Transferred]{subject: &req.Source, do: with(&req, (*handlers.Handlers).Transfer), text: printTransferred}.as(c, cmd)
+}
+
+func printTransferred(p *ui.Page, t handlers.Transferred) {
+	verb := "Copied"
+	if t.DryRun {
+		verb = "Would copy"
+	}
+	p.Printf("%s %s from %s.", verb, ui.Plural(t.Transferred, "lesson"), t.Source)
+	p.Printf("Left: %d filtered out, %d below the confidence, %d known here.", t.Filtered, t.Unsure, t.Known)
+	printSection(p, "Lessons", t.Lessons, func(l trajectories.Lesson) []string {
+		return []string{string(l.Kind), ui.Percent(l.Confidence), l.Text}
+	})
+}
+
+func (c *console) hooksMetrics() *cobra.Command {
+	var req handlers.MetricsRequest
+	cmd := &cobra.Command{
+		Use:   "metrics",
+		Short: "Count this project's tasks, edits, commands and lessons",
+		Long:  `Count what is recorded of this project. "router metrics" counts all projects.`,
+		Example: `  router hooks metrics
+  router hooks metrics --category edits --time-range week --json`,
+	}
+	cmd.Flags().StringVarP(&req.Category, "category", "c", "all", "all, routing, edits, commands or patterns")
+	cmd.Flags().StringVarP(&req.TimeRange, "time-range", "t", "all", "the last hour, day, week or month, or all")
+	return operation[handlers.Metrics]{do: with(&req, (*handlers.Handlers).Metrics), text: printHooksMetrics}.as(c, cmd)
+}
+
+func printHooksMetrics(p *ui.Page, m handlers.Metrics) {
+	t := ui.Table{Right: "lrrrr"}
+	t.Row(ui.Faint, "category", "count", "successes", "failures", "rate")
+	row := func(name string, o *handlers.Outcomes) {
+		if o == nil {
+			return
+		}
+		rate := "-"
+		if o.Successes+o.Failures > 0 {
+			rate = ui.Percent(o.SuccessRate)
+		}
+		t.Row(ui.Plain, name, ui.Count(o.Total), ui.Count(o.Successes), ui.Count(o.Failures), rate)
+	}
+	row("routing", m.Routing)
+	row("edits", m.Edits)
+	row("commands", m.Commands)
+	if m.Patterns != nil {
+		t.Row(ui.Plain, "patterns", ui.Count(m.Patterns.Total), "-", "-", "-")
+	}
+	p.Printf("%s (time range: %s)", m.Project, m.TimeRange)
+	p.Table(&t)
+}

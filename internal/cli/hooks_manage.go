@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/audit"
+	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/handlers"
+	"example.com/router/internal/shellhook"
+)
+
+func (c *console) hooksList() *cobra.Command {
+	var req handlers.ListRequest
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the hooks and how often each has run",
+		Long:  `List the built-in hooks and your own, in the order in which they run.`,
+		Example: `  router hooks list
+  router hooks list --category user --include-disabled`,
+	}
+	cmd.Flags().StringVarP(&req.Category, "category", "c", "", "list only this `category`, such as routing or user")
+	cmd.Flags().BoolVar(&req.IncludeDisabled, "include-disabled", false, "list the disabled hooks too")
+	return operation[handlers.HookList]{do: with(&req, (*handlers.Handlers).List), text: printHookList}.as(c, cmd)
+}
+
+func printHookList(p *ui.Page, list handlers.HookList) {
+	t := ui.Table{Right: "llllrl"}
+	t.Row(ui.Faint, "name", "event", "priority", "enabled", "runs", "last run")
+	for _, h := range list.Hooks {
+		style, enabled, last := ui.Plain, "yes", "never"
+		if !h.Enabled {
+			style, enabled = ui.Faint, "no"
+		}
+		if h.LastRun != nil {
+			last = h.LastRun.Local().Format("2006-01-02 15:04")
+		}
+		t.Row(style, h.Name, string(h.Event), h.Priority.String(), enabled, ui.Count(h.Runs), last)
+	}
+	p.Table(&t)
+}
+
+// hooksSwitch builds the command enable or disable.
+func (c *console) hooksSwitch(verb string) *cobra.Command {
+	type switched struct {
+		Name    string `json:"name"`
+		Enabled bool   `json:"enabled"`
+	}
+	s := switched{Enabled: verb == "enable"}
+	title := strings.ToUpper(verb[:1]) + verb[1:]
+	return operation[switched]{
+		subject: &s.Name,
+		do: func(_ context.Context, h *handlers.Handlers) (switched, error) {
+			return s, h.SetEnabled(s.Name, s.Enabled)
+		},
+		text: func(p *ui.Page, s switched) { p.Printf("%s is %sd.", s.Name, verb) },
+	}.as(c, &cobra.Command{
+		Use:     verb + " NAME",
+		Short:   title + " a hook",
+		Long:    title + ` a built-in hook or one of your own, by editing hooks.disabled in the config.`,
+		Example: "  router hooks " + verb + " record-edit",
+		Args:    cobra.ExactArgs(1),
+	})
+}
+
+func (c *console) hooksAudit() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use:     "audit",
+		Short:   "Show the latest hook runs and notices",
+		Long:    `Show the latest hook runs and notices, oldest first. The trail has a cap, and holds no secrets.`,
+		Example: `  router hooks audit --limit 100`,
+	}
+	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the `number` of entries")
+	return operation[[]audit.Entry]{
+		do: func(_ context.Context, h *handlers.Handlers) ([]audit.Entry, error) { return h.Audit(limit) },
+		text: func(p *ui.Page, entries []audit.Entry) {
+			if len(entries) == 0 {
+				p.Printf("No hook has run yet.")
+			}
+			for _, e := range entries {
+				what := strings.TrimSpace(string(e.Event) + " " + cmp.Or(e.Hook, "notice") + " " + cmp.Or(string(e.Status), e.Level))
+				p.Printf("%s  %s", e.Time.Local().Format(time.DateTime), strings.TrimSuffix(what+": "+e.Message, ": "))
+			}
+		},
+	}.as(c, cmd)
+}
+
+func (c *console) runDetached() *cobra.Command {
+	return &cobra.Command{
+		Use:     handlers.DetachedCommand + " NAME",
+		Short:   "Run one of your background hooks",
+		Long:    `Run one of your background hooks on the event on standard input. The router calls this itself.`,
+		Example: `  echo '{"event": "PostEdit"}' | router hooks ` + handlers.DetachedCommand + ` index`,
+		Hidden:  true,
+		Args:    cobra.ExactArgs(1),
+		RunE: c.runQuietly(func(ctx context.Context, args []string) error {
+			in, err := shellhook.Receive(c.Stdin)
+			if err != nil {
+				return err
+			}
+			return handlers.RunDetached(ctx, c.app, args[0], in)
+		}),
+	}
+}
