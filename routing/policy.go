@@ -69,18 +69,23 @@ func DefaultPolicy() Policy {
 	return Policy{
 		Enabled: true,
 		Catalog: DefaultCatalog(),
-		Models: map[Model]Model{
-			Haiku:  "claude-haiku-5-5",
-			Sonnet: "claude-sonnet-5-5",
-			Opus:   "claude-opus-5-5",
-			Fable:  "claude-fable-5-2",
-		},
+		Models:  DefaultModels(),
 		Phases:  map[Phase]Route{},
 		Agents:  map[string]Phase{},
 		Skills:  map[string]Phase{},
 		Prompt:  []Rule{{regexp.MustCompile(`(?i)\bultrathink\b`), Escalate}},
 		Prefer:  PreferBalanced,
 		Explore: true,
+	}
+}
+
+// DefaultModels returns the full ids of the built-in aliases.
+func DefaultModels() map[Model]Model {
+	return map[Model]Model{
+		Haiku:  "claude-haiku-5-5",
+		Sonnet: "claude-sonnet-5-5",
+		Opus:   "claude-opus-5-5",
+		Fable:  "claude-fable-5-2",
 	}
 }
 

@@ -41,6 +41,9 @@ type user struct {
 	mu     sync.Mutex
 	config func() (config.Config, error)
 	bank   *reasoningbank.Bank
+
+	// SavedSettings returns the user's own Claude Code settings.
+	SavedSettings func() HostSettings
 }
 
 // New returns the app for a working folder and an environment.
@@ -55,6 +58,7 @@ func New(dir string, getenv func(string) string) (*App, error) {
 	a := u.in(dir)
 	u.ClaudeDir = a.Abs(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(u.UserHome, ".claude")))
 	u.Home = a.Abs(cmp.Or(getenv("ROUTER_HOME"), filepath.Join(u.ClaudeDir, "model-router")))
+	u.SavedSettings = sync.OnceValue(u.readSettings)
 	u.ReloadConfig()
 	return a, nil
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -74,8 +75,17 @@ func (a *App) Ask(ctx context.Context, q Question) (routing.Decision, error) {
 	if err != nil {
 		return routing.Decision{}, err
 	}
-	req.Session = a.SavedRoute()
-	return a.Decide(ctx, policy, req)
+	pinned, err := a.StandingPin(policy)
+	if err != nil {
+		return routing.Decision{}, err
+	}
+	req.Session, req.Pin = a.SavedRoute(), pinned.Pin
+	if req.Scope == routing.SubAgent {
+		req.Explicit.Model = cmp.Or(req.Explicit.Model, a.AgentModel())
+	}
+	provider := a.Provider(pinned.Apply(policy), a.SavedSettings(), req.Session.Model)
+	req.Allowed = provider.Allowed
+	return a.Decide(ctx, provider.Policy, req)
 }
 
 func (q Question) request(policy routing.Policy) (req routing.Request, err error) {
@@ -88,7 +98,7 @@ func (q Question) request(policy routing.Policy) (req routing.Request, err error
 	case q.Main:
 		req.Scope = routing.MainLoop
 	case q.Agent != "":
-		req.Scope, req.Agent = routing.SubAgent, agentOfType(q.Agent)
+		req.Scope, req.Agent = routing.SubAgent, AgentOfType(q.Agent)
 	}
 	if req.Explicit, err = parseRoute(policy, q.Model, q.Effort); err != nil {
 		return req, err
@@ -100,9 +110,9 @@ func (q Question) request(policy routing.Policy) (req routing.Request, err error
 	return req, err
 }
 
-// agentOfType describes an agent by its name alone. In a session the host says
+// AgentOfType describes an agent by its name alone. In a session the host says
 // which agents are its own.
-func agentOfType(name string) routing.Agent {
+func AgentOfType(name string) routing.Agent {
 	builtin := []string{"Explore", "Plan", "general-purpose", "claude", "claude-code-guide", "statusline-setup"}
 	if i := slices.IndexFunc(builtin, func(b string) bool { return strings.EqualFold(b, name) }); i >= 0 {
 		return routing.Agent{Type: builtin[i], Builtin: true}

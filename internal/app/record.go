@@ -41,7 +41,7 @@ func (a *App) Attempt(s Statement) (t trajectories.Trajectory, err error) {
 	}
 	t = trajectories.Trajectory{ID: reasoningbank.NewID(), Kind: trajectories.KindTurn, Task: s.Task, Project: a.Project(), Cost: s.Cost}
 	if s.Agent != "" {
-		t.Kind, t.Agent = trajectories.KindAgent, agentOfType(s.Agent).Type
+		t.Kind, t.Agent = trajectories.KindAgent, AgentOfType(s.Agent).Type
 	}
 	outcome, err := trajectories.ParseOutcome(s.Outcome)
 	if err != nil {

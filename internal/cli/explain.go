@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
 
@@ -18,6 +19,7 @@ const shownCandidates = 5
 
 func explainCommand(c *console) *cobra.Command {
 	var o routeOptions
+	var last bool
 	cmd := &cobra.Command{
 		Use:   "explain TASK",
 		Short: "Show the route for a task, and every reason for it",
@@ -28,11 +30,30 @@ This is the very decision that "route" and a session make.`,
   router explain --main --previous plan "go ahead"
   router explain --last`,
 		RunE: c.run(func(ctx context.Context, args []string) error {
+			if last {
+				return c.explainLast(args)
+			}
 			return c.decide(ctx, o, args, func(d routing.Decision) any { return d }, printDecision)
 		}),
 	}
 	o.register(cmd)
+	cmd.Flags().BoolVar(&last, "last", false, "explain the latest decision of a session in this project")
 	return cmd
+}
+
+func (c *console) explainLast(args []string) error {
+	if len(args) > 0 {
+		return usagef("--last takes no task")
+	}
+	state, err := c.app.Sessions().Latest(c.app.Project())
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.app.Project(), err)
+	}
+	d := *state.Last()
+	return c.print(d, func(p *ui.Page) {
+		p.Text(ui.Faint, "%s", textio.OneLine(d.Task))
+		printDecision(p, d)
+	})
 }
 
 // printHeadline prints a decision in one line.

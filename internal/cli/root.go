@@ -31,6 +31,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		// Start here.
+		{"install", groupMain, installCommand},
 		{"pretrain", groupMain, pretrainCommand},
 		{"explain", groupMain, explainCommand},
 
@@ -51,6 +52,8 @@ func commands() []command {
 
 		// Setting up.
 		{"embedder", groupSetup, embedderCommand},
+		{"uninstall", groupSetup, uninstallCommand},
+		{"hook", groupSetup, hookCommand},
 	}
 }
 

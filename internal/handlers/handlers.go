@@ -23,6 +23,7 @@ func inSessions(a *app.App) []hooks.Hook {
 	return slices.Concat(
 		sessionGuard(a),
 		swarmHooks(a),
+		sessionHooks(a),
 	)
 }
 

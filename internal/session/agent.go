@@ -1,11 +1,10 @@
 package session
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/router/routing"
+	"example.com/router/trajectories/judge"
 )
 
 // How many sub-agents are remembered. One that is forgotten runs on unrouted.
@@ -29,11 +28,9 @@ func (e Spawn) apply(m *machine) {
 	if e.Agent.Kept || e.Call == "" {
 		return
 	}
-	l := &Loop{
-		Call: e.Call, Agent: e.Agent, Explicit: e.Explicit,
-		Digest: digest(e.Agent.Type + " " + strings.Join(strings.Fields(strings.ToLower(e.Task)), " ")),
-	}
-	if before := m.findAgent(func(a Loop) bool { return a.Digest == l.Digest }); before != nil && before.Ending == Answered {
+	l := &Loop{Call: e.Call, Agent: e.Agent, Explicit: e.Explicit, Task: judge.FingerprintOf(e.Task)}
+	before := m.findAgent(func(a Loop) bool { return a.Agent == e.Agent && a.Task != "" && a.Task.RepeatedBy(e.Task) })
+	if before != nil && before.Ending == Answered && m.world.Now.Sub(before.Ended) < judge.ResendWindow {
 		l.Failed = before.attempts()
 	}
 	host := e.Host.Or(m.Host.Route)
@@ -72,7 +69,10 @@ type AgentRequest struct {
 }
 
 func (e AgentRequest) apply(m *machine) {
-	l := cmp.Or(m.findAgent(func(l Loop) bool { return l.ID == e.Agent }), m.bind(e.Call, e.Agent))
+	l := m.loop(e.Agent)
+	if l == nil {
+		l = m.bind(e.Call, e.Agent)
+	}
 	if l == nil {
 		return
 	}
@@ -87,7 +87,7 @@ func (e AgentRequest) apply(m *machine) {
 // bind gives a sub-agent its ID, which the host makes only after the spawn.
 func (m *machine) bind(call, agent string) *Loop {
 	l := m.findAgent(func(l Loop) bool { return l.Call == call && l.ID == "" })
-	if l == nil || m.loop(agent) != nil {
+	if l == nil {
 		return nil
 	}
 	l.ID = agent

@@ -34,11 +34,11 @@ func (m *machine) run(c Command) string {
 	case Why:
 		return m.why()
 	case Good:
-		return m.judge(trajectories.Success)
+		return m.rate(trajectories.Success)
 	case Bad:
-		return m.judge(trajectories.Failure)
+		return m.rate(trajectories.Failure)
 	case Reload:
-		m.Told, m.Resting = nil, nil
+		m.Resting = nil
 		return "config read again\n" + m.show()
 	case Clear:
 		m.Pin, m.Next, m.Host.Launched, m.Host.Chosen = routing.Wish{}, routing.Wish{}, "", ""
@@ -51,7 +51,7 @@ func (m *machine) run(c Command) string {
 	return m.settings()
 }
 
-func (m *machine) judge(outcome trajectories.Outcome) string {
+func (m *machine) rate(outcome trajectories.Outcome) string {
 	if m.Main.Sent.Model == "" {
 		return "there is no turn to judge yet"
 	}

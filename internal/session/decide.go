@@ -143,7 +143,7 @@ func (m *machine) next(l *Loop) routing.Route {
 // wanted returns the route that a loop asks for, as far as the host allows it.
 func (m *machine) wanted(l *Loop) routing.Route {
 	route := l.Rewrite.Or(l.Explicit).Or(l.Current.Unrouted)
-	if limit := m.world.Cap; limit != "" && route.Effort.Rank() > limit.Rank() {
+	if limit := m.world.Cap; limit.Rank() >= 0 && route.Effort.Rank() > limit.Rank() {
 		route.Effort = limit
 	}
 	route.Model = m.world.Policy.Resolve(route.Model)

@@ -28,6 +28,13 @@ type Command struct {
 	Switches Switches
 }
 
+// Apply returns a policy under the command's switches.
+func (c Command) Apply(p routing.Policy) routing.Policy {
+	on := c.Switches.or(Switches{Enabled: &p.Enabled, ModelSwitch: &p.MainModelSwitch})
+	p.Enabled, p.MainModelSwitch = *on.Enabled, *on.ModelSwitch
+	return p
+}
+
 // ParseCommand reads what follows /route. Settings may be combined, as in
 // "switch on sonnet high".
 func ParseCommand(policy routing.Policy, text string) (Command, error) {

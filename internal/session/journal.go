@@ -45,11 +45,11 @@ func (j Journal) Annotate(t *trajectories.Trajectory, key string) {
 	if len(first.Failed) > 0 {
 		t.Failed = first.Failed
 	}
-	if Unrouted(first.Mode) {
+	if unrouted(first.Mode) {
 		t.Proposed = first.Route
 	}
 	for _, e := range entries {
-		if e.Route == t.Route && !Unrouted(e.Mode) {
+		if e.Route == t.Route && !unrouted(e.Mode) {
 			t.Source, t.Chance = e.Source, e.Chance
 		}
 		switch {

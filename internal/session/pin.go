@@ -11,11 +11,9 @@ func (m *machine) pin() routing.Wish {
 	level := func(e routing.Effort, by string) routing.Wish {
 		return routing.Wish{Route: routing.Route{Effort: e}, By: by}
 	}
-	standing := m.world.Standing.Pin
-	standing.By = "ROUTER_PIN"
 	var pin routing.Wish
 	for _, wish := range []routing.Wish{
-		level(m.Host.Launched, "the effort that Claude Code was started with"), standing, m.Pin, level(m.Host.Chosen, "/effort"),
+		level(m.Host.Launched, "the effort that Claude Code was started with"), m.world.Standing.Pin, m.Pin, level(m.Host.Chosen, "/effort"),
 	} {
 		pin = over(wish, pin)
 	}

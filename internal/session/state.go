@@ -14,6 +14,7 @@ import (
 
 	"example.com/router/routing"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/judge"
 )
 
 // State is one session. The only text of a task in it is the redacted start of
@@ -68,10 +69,10 @@ type Host struct {
 type Loop struct {
 	ID string `json:"id,omitempty"` // of the turn's prompt, or of the sub-agent
 
-	Call     string        `json:"call,omitempty"` // the tool call that started the sub-agent
-	Agent    routing.Agent `json:"agent,omitzero"`
-	Explicit routing.Route `json:"explicit,omitzero"`
-	Digest   uint64        `json:"digest,omitempty"` // of the sub-agent's task; 0 once it cannot be retried
+	Call     string            `json:"call,omitempty"` // the tool call that started the sub-agent
+	Agent    routing.Agent     `json:"agent,omitzero"`
+	Explicit routing.Route     `json:"explicit,omitzero"`
+	Task     judge.Fingerprint `json:"task,omitempty"` // of the sub-agent's, while it can be retried
 
 	Slot   routing.Wish `json:"slot,omitzero"`
 	Ruled  bool         `json:"ruled,omitempty"`  // a prompt rule filled the slot
@@ -87,6 +88,7 @@ type Loop struct {
 
 	Failed  []routing.Route      `json:"failed,omitempty"` // earlier attempts at this task
 	Ending  Ending               `json:"ending,omitempty"`
+	Ended   time.Time            `json:"ended,omitzero"`
 	Failing bool                 `json:"failing,omitempty"` // it left its checks failing
 	Verdict trajectories.Outcome `json:"verdict,omitempty"` // by /route good or bad
 }

@@ -41,6 +41,7 @@ type Reply struct {
 	Spinner  string
 	Log      []string
 
+	Steers  bool                 // the router's own choices are sent in this session
 	Verdict trajectories.Outcome // the user's, on the last turn
 	Entries []Entry              // for the journal
 	Err     error                // from the suggester; the rest of the reply holds
@@ -52,7 +53,7 @@ func Step(ctx context.Context, w World, s State, e Event) (State, Reply) {
 	s.Resting = slices.DeleteFunc(slices.Clone(s.Resting), func(r Rest) bool { return !r.Until.After(w.Now) })
 	m := &machine{ctx: ctx, world: w, State: s}
 	e.apply(m)
-	if is(m.switches().Spinner) && m.steers() {
+	if m.reply.Steers = m.steers(); m.reply.Steers && is(m.switches().Spinner) {
 		m.reply.Spinner = m.Status()
 	}
 	return m.State, m.reply
@@ -62,21 +63,17 @@ func Step(ctx context.Context, w World, s State, e Event) (State, Reply) {
 // its share of sessions unrouted, drawn by their IDs, which are random.
 func DrawMode(id string, shadow bool, trial float64) trajectories.Mode {
 	const lots = 10_000
+	h := fnv.New64a()
+	h.Write([]byte(id))
 	switch {
 	case shadow:
 		return trajectories.ModeShadow
 	case trial <= 0:
 		return trajectories.ModeRouted
-	case float64(digest(id)%lots) < trial*lots:
+	case float64(h.Sum64()%lots) < trial*lots:
 		return trajectories.ModeControl
 	}
 	return trajectories.ModeTrial
-}
-
-func digest(text string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(text))
-	return h.Sum64()
 }
 
 // A machine holds one step while it is taken.
@@ -96,16 +93,17 @@ func (m *machine) switches() Switches {
 func is(b *bool) bool { return b != nil && *b }
 
 func (m *machine) policy() routing.Policy {
-	p, on := m.world.Policy, m.switches()
-	p.Enabled, p.MainModelSwitch = is(on.Enabled), is(on.ModelSwitch)
-	return p
+	return Command{Switches: m.switches()}.Apply(m.world.Policy)
 }
 
 // steers reports whether the router's own choices are sent.
-func (m *machine) steers() bool { return is(m.switches().Enabled) && !Unrouted(m.world.Mode) }
+func (m *machine) steers() bool { return is(m.switches().Enabled) && !unrouted(m.world.Mode) }
 
-// Unrouted reports whether a mode keeps the router's choices from being sent.
-func Unrouted(mode trajectories.Mode) bool {
+// Steered reports whether the router may change what a session sends.
+func (s State) Steered(w World) bool { return (&machine{State: s, world: w}).steers() }
+
+// unrouted reports whether a mode keeps the router's choices from being sent.
+func unrouted(mode trajectories.Mode) bool {
 	return mode == trajectories.ModeShadow || mode == trajectories.ModeControl
 }
 

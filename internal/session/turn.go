@@ -86,7 +86,7 @@ func (m *machine) beginTurn(e Request) {
 	if len(turn.Failed) == 0 {
 		// In new work, the same task for a sub-agent is no sign that it failed.
 		for i := range m.Agents {
-			m.Agents[i].Digest = 0
+			m.Agents[i].Task = ""
 		}
 	}
 	m.open(turn, d, e.Host)
@@ -147,7 +147,7 @@ type End struct {
 func (e End) apply(m *machine) {
 	m.Unread = true
 	if l := m.loop(e.Agent); l != nil {
-		l.Ending = e.Ending
+		l.Ending, l.Ended = e.Ending, m.world.Now
 	}
 	if e.Agent == "" {
 		m.Used, m.TTL = m.world.Now, cmp.Or(e.TTL, m.TTL)

@@ -1,0 +1,158 @@
+// Package claudecode is the door through which Claude Code reaches the router:
+// one event comes in, from the plugin or from a settings hook, and one answer
+// goes out. It translates, and leaves every decision to the hooks.
+package claudecode
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/router/hooks"
+	"example.com/router/internal/app"
+	"example.com/router/internal/handlers"
+	"example.com/router/internal/session"
+	"example.com/router/internal/textio"
+)
+
+const (
+	// MaxEvent is the largest event that is read, in bytes.
+	MaxEvent = 64 << 20
+	// maxTask is how much of a prompt is routed. The rest of a long paste says
+	// no more of the kind of work.
+	maxTask = 32 << 10
+)
+
+// Handle reads one event and returns the answer, to be written as JSON. It fails
+// only if it cannot read the event. Any other fault is in the answer, which then
+// changes only what the router is sure of.
+func Handle(ctx context.Context, a *app.App, r io.Reader) (any, error) {
+	data, err := io.ReadAll(io.LimitReader(textio.NewReader(r), MaxEvent+1))
+	if err != nil {
+		return nil, fmt.Errorf("read the event: %w", err)
+	}
+	if len(data) > MaxEvent {
+		return nil, fmt.Errorf("the event is over the limit of %d bytes", MaxEvent)
+	}
+	var e struct {
+		pluginEvent
+		settingsEvent
+		Dir string `json:"cwd"`
+	}
+	if err := json.Unmarshal(data, &e); err != nil {
+		return nil, fmt.Errorf("read the event: %w", textio.Plain(err))
+	}
+	d := &door{app: a.In(e.Dir)}
+	switch {
+	case e.Event != "" && e.Session != "":
+		d.open(e.Session, handlers.Moment{Transcript: e.Info.TranscriptPath, Settings: e.Settings})
+		return d.plugin(ctx, e.pluginEvent), nil
+	case e.HookEventName != "" && e.SessionID != "":
+		d.open(e.SessionID, handlers.Moment{Transcript: e.TranscriptPath, Settings: a.SavedSettings(), AliasesOnly: true})
+		return d.settings(ctx, e.settingsEvent), nil
+	}
+	return nil, errors.New("read the event: it has no hook_event_name or no session_id")
+}
+
+// A door holds one event while it is answered.
+type door struct {
+	app     *app.App
+	hooks   *handlers.Handlers
+	session string
+	moment  handlers.Moment // what every event of this call has in common
+	faults  []string
+}
+
+func (d *door) open(id string, m handlers.Moment) {
+	d.hooks, d.session, d.moment = handlers.ForSession(d.app), id, m
+}
+
+// close returns all that went wrong, in words for the user.
+func (d *door) close() []string {
+	d.note(d.hooks.Close())
+	if d.app.Excluded() {
+		return d.faults
+	}
+	c, err := d.app.Config()
+	if err != nil {
+		d.faults = append(d.faults, d.hooks.Unrouted())
+	}
+	for _, problem := range c.Problems {
+		d.faults = append(d.faults, "config: "+problem)
+	}
+	for i, fault := range d.faults {
+		d.faults[i] = textio.OneLine(fault)
+	}
+	return slices.Compact(d.faults)
+}
+
+func (d *door) note(err error) {
+	if err != nil {
+		d.faults = append(d.faults, err.Error()+" (see 'router doctor')")
+	}
+}
+
+func (d *door) noted(r handlers.Response) handlers.Response {
+	d.note(r.Err)
+	d.note(r.Report.Err())
+	return r
+}
+
+// announce runs all hooks on an event.
+func (d *door) announce(ctx context.Context, in hooks.Input, e session.Event) handlers.Response {
+	m := d.moment
+	in.Session, m.Event = d.session, e
+	return d.noted(d.hooks.Announce(ctx, in, m))
+}
+
+// steer passes an event to the route hook alone.
+func (d *door) steer(ctx context.Context, e session.Event) handlers.Response {
+	m := d.moment
+	m.Event = e
+	return d.noted(d.hooks.Steer(ctx, d.session, m))
+}
+
+func (d *door) idle(ctx context.Context) { d.noted(d.hooks.Idle(ctx, d.session, d.moment)) }
+
+// prompt announces what the user has entered.
+func (d *door) prompt(ctx context.Context, text string, midTurn bool) handlers.Response {
+	if !session.IsPrompt(text) {
+		return handlers.Response{}
+	}
+	text, d.moment.Prompt = task(text), true
+	var e session.Event
+	if midTurn {
+		e = session.Interjection{Text: text}
+	}
+	return d.announce(ctx, hooks.Input{Event: hooks.PreTask, Task: text}, e)
+}
+
+func (d *door) spawn(ctx context.Context, e session.Spawn) handlers.Response {
+	d.moment.Model = e.Host.Model
+	return d.announce(ctx, hooks.Input{Event: hooks.PreTask, Task: e.Task, Agent: e.Agent.Type, Tool: agentTool}, e)
+}
+
+func (d *door) end(ctx context.Context, e session.End) {
+	d.announce(ctx, hooks.Input{Event: hooks.PostTask, Agent: e.Agent, Failed: e.Ending != session.Answered}, e)
+}
+
+func (d *door) tool(ctx context.Context, call handlers.ToolCall) handlers.ToolAnswer {
+	call.Session = d.session
+	answer := d.hooks.Tool(ctx, call)
+	d.note(answer.Err)
+	return answer
+}
+
+// task returns the part of a prompt that is routed.
+func task(prompt string) string { return textio.Clip(prompt, maxTask) }
+
+// What a hook may put into its data, for the host to act on.
+func rewrittenInput(data map[string]any) map[string]any {
+	input, _ := data["input"].(map[string]any)
+	return input
+}
+
+func watches(data map[string]any) bool { return data["watch"] == true }
