@@ -40,6 +40,7 @@ func commands() []command {
 		{"record", groupRoute, recordCommand},
 		{"metrics", groupRoute, metricsCommand},
 		{"report", groupRoute, reportCommand},
+		{"eval", groupRoute, evalCommand},
 
 		// The bank.
 
