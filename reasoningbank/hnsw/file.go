@@ -111,6 +111,21 @@ func (m *mapping) Stats() (stats Stats) {
 	return stats
 }
 
+// IDs returns the IDs of the live entries, in ascending order.
+func (m *mapping) IDs() (ids []uint64, err error) {
+	err = m.with(func(v *view) error {
+		for s := slot(1); s <= min(v.count, v.capacity); s++ {
+			if live, err := v.check(s); err != nil {
+				return err
+			} else if live {
+				ids = append(ids, v.node(s).id)
+			}
+		}
+		return nil
+	})
+	return ids, err
+}
+
 // Verify reads the whole file, and returns [ErrDamaged] if any record fails its
 // checksum or any link leads where it cannot.
 func (m *mapping) Verify() error {

@@ -84,8 +84,8 @@ func TestKilledWriters(t *testing.T) {
 			if round%10 == 9 {
 				findAll(t, path, w.Last())
 			}
-			if w.Stats().Deleted > window/2 && round%4 == 0 { // A victim never lives to finish this.
-				must(t, w.Compact(t.Context()))
+			if round%4 == 0 { // No victim lives long enough to link a compacted file.
+				must(t, w.Link(t.Context(), 0))
 			}
 		})
 	}

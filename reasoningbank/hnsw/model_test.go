@@ -2,6 +2,7 @@ package hnsw
 
 import (
 	"context"
+	"flag"
 	"maps"
 	"math"
 	"path/filepath"
@@ -15,6 +16,9 @@ import (
 
 // The graphs here are small enough that a search must equal an exact scan of a map.
 func TestAgreesWithExactScan(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		must(t, seed.Set("5915147593832667878")) // Once found a node lost behind a deleted entry point.
+	}
 	path := filepath.Join(t.TempDir(), "vectors")
 	rapid.Check(t, func(t *rapid.T) {
 		ctx := context.Background()
@@ -59,6 +63,9 @@ func TestAgreesWithExactScan(t *testing.T) {
 				must(t, x.Verify())
 				if x.Len() != len(live) || x.Last() != last {
 					t.Fatalf("Len %d and Last %d, want %d and %d", x.Len(), x.Last(), len(live), last)
+				}
+				if ids, err := x.IDs(); err != nil || !slices.Equal(ids, slices.Sorted(maps.Keys(live))) {
+					t.Fatalf("IDs %d, error %v", ids, err)
 				}
 				query, k := vectorOf(kinds.Draw(t, "query")), rapid.IntRange(1, 20).Draw(t, "k")
 				hits, err := x.search(query, k, func(linked uint32) int { return int(linked) })

@@ -81,7 +81,7 @@ func (s *searcher) descend(wide, width int, found func(level int)) error {
 // enter gives an empty beam the first live node of a level.
 func (s *searcher) enter(stride slot) error {
 	for at := stride; at <= s.linked && len(s.beam.best) == 0; at += stride {
-		if s.node(at).chained.Load() || !s.seen.add(at) {
+		if s.node(at).chained.Load() || s.seal(at).deleted() || !s.seen.add(at) {
 			continue
 		}
 		if _, err := s.offer(at); err != nil {

@@ -1,6 +1,7 @@
 package hnsw
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -218,8 +219,9 @@ func (w *Writer) Reset() error {
 	return w.replace(0, func(*Writer) error { return nil })
 }
 
-// Compact replaces the file with one that has no deleted records and no tail. It
-// takes as long as linking them all. If ctx ends first, nothing has changed.
+// Compact replaces the file with a copy of its live records. That is quick, and
+// leaves them all in the tail for [Writer.Link], which can be spread over many
+// calls. If ctx ends first, nothing has changed.
 func (w *Writer) Compact(ctx context.Context) error {
 	var old view
 	var last uint64
@@ -232,10 +234,7 @@ func (w *Writer) Compact(ctx context.Context) error {
 		return err
 	}
 	return w.replace(last, func(draft *Writer) error {
-		if err := draft.extend(old.dimensions, int(old.count-old.deleted), old.copyLive); err != nil {
-			return err
-		}
-		return draft.Link(ctx, 0)
+		return cmp.Or(draft.extend(old.dimensions, int(old.count-old.deleted), old.copyLive), ctx.Err())
 	})
 }
 
