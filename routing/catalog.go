@@ -40,7 +40,7 @@ type Catalog map[Model]Spec
 func DefaultCatalog() Catalog {
 	const long, short = 1_000_000, 200_000
 	spec := func(in, out, read float64, window int, efforts ...Effort) Spec {
-		return Spec{Input: in, Output: out, CacheRead: read, CacheWrite: in * 1.25, Window: window, Efforts: efforts}
+		return Spec{Input: in, Output: out, CacheRead: read, CacheWrite: in * 1.25, Window: window, Efforts: append([]Effort{}, efforts...)}
 	}
 	perMessage := func(in, out, read float64, index *effortIndex) Spec {
 		s := spec(in, out, read, long, efforts...)

@@ -59,12 +59,8 @@ func (r *resolver) ceiling() (Effort, string) {
 
 // candidateRoutes returns the routes that the router may pick by itself here.
 func (r *resolver) candidateRoutes() []Route {
-	listed := r.policy.Candidates
-	if len(listed) == 0 {
-		listed = []Route{{Model: Haiku}, {Model: Sonnet}, {Model: Opus}, {Model: r.req.Session.Model}}
-	}
 	var routes []Route
-	for _, entry := range listed {
+	for _, entry := range r.policy.CandidateList(r.req.Session.Model) {
 		entry = r.resolve(entry)
 		if r.policy.Catalog.Canonical(entry.Model) == r.policy.Catalog.Canonical(r.req.Session.Model) {
 			entry.Model = r.req.Session.Model

@@ -142,10 +142,24 @@ func (p Policy) ParseRoute(s string) (r Route, err error) {
 }
 
 // PhaseNames returns the built-in phases and the user's own, sorted.
-func (p Policy) PhaseNames() []Phase {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(builtinPhases)), maps.Keys(p.Phases))
-	slices.Sort(names)
-	return slices.Compact(names)
+func (p Policy) PhaseNames() []Phase { return sortedKeys(builtinPhases, p.Phases) }
+
+// AgentNames returns the types of agent that have a phase, sorted.
+func (p Policy) AgentNames() []string { return sortedKeys(builtinAgents, p.Agents) }
+
+func sortedKeys[K ~string, V any](a, b map[K]V) []K {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// CandidateList returns the user's candidates, or else the default ones for a
+// session on a model.
+func (p Policy) CandidateList(session Model) []Route {
+	if len(p.Candidates) > 0 {
+		return p.Candidates
+	}
+	return []Route{{Model: Haiku}, {Model: Sonnet}, {Model: Opus}, {Model: session}}
 }
 
 // ParsePhase reads the name of a phase in any letter case.

@@ -52,6 +52,7 @@ func commands() []command {
 		{"sync", groupAgents, syncCommand},
 
 		// Setting up.
+		{"config", groupSetup, configCommand},
 		{"embedder", groupSetup, embedderCommand},
 		{"uninstall", groupSetup, uninstallCommand},
 		{"hook", groupSetup, hookCommand},

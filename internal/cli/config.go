@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/config"
+	"example.com/router/trajectories/redact"
+)
+
+func configCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "config",
+		Short: "Show or check the configuration",
+		Long: `Show every effective value and where it came from. The file is optional: it is
+model-router.json in Claude Code's folder, and is merged over the defaults.`,
+		Example: `  router config
+  router config check
+  $EDITOR "$(router config path)"`,
+		Args: cobra.NoArgs,
+		RunE: c.run(c.showConfig),
+	}
+	cmd.AddCommand(&cobra.Command{
+		Use: "show", Short: "Show every effective value and where it came from",
+		Example: "  router config show --json",
+		Args:    cobra.NoArgs, RunE: c.run(c.showConfig),
+	}, &cobra.Command{
+		Use: "check [FILE]", Short: "Name every bad entry, and fail if there is one",
+		Example: "  router config check\n  router config check draft.json",
+		Args:    cobra.MaximumNArgs(1), RunE: c.runQuietly(c.checkConfig),
+	}, &cobra.Command{
+		Use: "path", Short: "Print where the file is, or would be",
+		Example: "  router config path",
+		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
+			path := c.app.ConfigPath()
+			return c.print(map[string]string{"path": path}, func(p *ui.Page) { p.Printf("%s", path) })
+		}),
+	}, &cobra.Command{
+		Use: "schema", Short: "Print the file's JSON Schema, for editors",
+		Example: "  router config schema > ~/.claude/model-router.schema.json",
+		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
+			_, err := io.WriteString(c.Stdout, config.Schema)
+			return err
+		}),
+	})
+	return cmd
+}
+
+func (c *console) showConfig(context.Context, []string) error {
+	cfg, err := c.app.Config()
+	if err != nil {
+		return err
+	}
+	result := struct {
+		Path     string           `json:"path"`
+		Settings []config.Setting `json:"settings"`
+		Problems []string         `json:"problems"`
+	}{c.app.ConfigPath(), cfg.Settings(), append([]string{}, cfg.Problems...)}
+	return c.print(result, func(p *ui.Page) {
+		p.Printf("%s", result.Path)
+		var t ui.Table
+		for _, s := range result.Settings {
+			style := ui.Plain
+			if s.Source == "file" {
+				style = ui.Strong
+			}
+			value, _ := json.Marshal(s.Value) // it came from JSON
+			t.Row(style, s.Key, s.Source, redact.String(strings.ReplaceAll(string(value), `,"`, `, "`)))
+		}
+		p.Table(&t)
+	})
+}
+
+func (c *console) checkConfig(_ context.Context, args []string) error {
+	path := c.app.ConfigPath()
+	cfg, err := c.app.Config()
+	if len(args) > 0 {
+		path = args[0]
+		r, openErr := c.open(path)
+		if openErr != nil {
+			return openErr
+		}
+		defer r.Close()
+		cfg, err = config.Read(r)
+	}
+	problems := append([]string{}, cfg.Problems...)
+	if err != nil {
+		problems = append(problems, err.Error())
+	}
+	result := struct {
+		Path     string   `json:"path"`
+		OK       bool     `json:"ok"`
+		Problems []string `json:"problems"`
+	}{path, len(problems) == 0, problems}
+	err = c.print(result, func(p *ui.Page) {
+		if result.OK {
+			p.Printf("%s: no problems", path)
+		}
+		for _, problem := range problems {
+			p.Printf("%s", problem)
+		}
+	})
+	if err == nil && !result.OK {
+		return errReported
+	}
+	return err
+}
