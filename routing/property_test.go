@@ -19,11 +19,13 @@ type wildBank struct {
 }
 
 func (w wildBank) Suggest(_ context.Context, q Query) (Suggestion, error) {
-	s := Suggestion{Guess: Guess{Phase: w.phase}, Estimates: Priors(q)}
-	for i := range s.Estimates {
+	s := Suggestion{Guess: Guess{Phase: w.phase}, Support: Support{Tasks: int(500 * w.numbers[0]), Close: 30 * w.numbers[0], Judged: 1}}
+	for i, route := range q.Routes {
 		at := func(offset int) float64 { return w.numbers[(3*i+offset)%len(w.numbers)] }
-		e := &s.Estimates[i]
-		e.Success, e.Cost, e.Evidence = at(0), 0.001+10*at(1), 200*at(2)
+		s.Estimates = append(s.Estimates, Estimate{
+			Route: route, Success: at(0), Cost: 0.001 + 10*at(1), Evidence: 200 * at(2),
+			Retry: at(0) * at(3), Repeat: at(0) * at(4), Doubt: []float64{at(5) / 10},
+		})
 	}
 	return s, nil
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"example.com/router/internal/version"
 )
 
 // The groups under which help lists the commands.
@@ -97,6 +99,7 @@ not be run, 130 interrupted.`,
 		Example: `  router install
   router pretrain
   router explain "why does the login test flake?"`,
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

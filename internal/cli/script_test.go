@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 //	json PATH=REGEXP...         match parts of the JSON on standard output
 //	capture NAME PATH           set a variable to a part of it
 //
-// A path is dotted, as in source.model or ladder.0.reason; # is a list's length.
+// A path is dotted, as in source.model or ladder.0.reason; '#', quoted, is a list's length.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
