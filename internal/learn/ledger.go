@@ -27,7 +27,9 @@ type usage struct {
 	price reasoningbank.NanoUSD
 }
 
-func usageOf(t routing.Tokens, usd float64) usage { return usage{t, reasoningbank.NanoUSD(math.Round(usd * 1e9))} }
+func usageOf(t routing.Tokens, usd float64) usage {
+	return usage{t, reasoningbank.NanoUSD(math.Round(usd * 1e9))}
+}
 
 func (u usage) plus(v usage) usage { return usage{u.Add(v.Tokens), u.price + v.price} }
 

@@ -3,11 +3,11 @@ package project_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/trajectories/project"
 )
 
@@ -22,25 +22,14 @@ func ExampleRoot() {
 }
 
 func TestRoot(t *testing.T) {
-	base, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, args := range [][]string{
-		{"init", "a/api"},
-		{"init", "b/api"},
-		{"-C", "a/api", "commit", "--allow-empty", "-m", "Start"},
-		{"-C", "a/api", "worktree", "add", "../../feature"},
-		{"clone", "--bare", "a/api", "bare.git"},
-		{"-C", "bare.git", "worktree", "add", "../trunk"},
-		{"init", "--separate-git-dir", "a/api/.git/nested", "a/api/vendored"},
-	} {
-		git := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-		git.Dir, git.Env = base, []string{"HOME=" + base, "PATH=" + os.Getenv("PATH")}
-		if out, err := git.CombinedOutput(); err != nil {
-			t.Fatalf("git %v: %v\n%s", args, err, out)
-		}
-	}
+	repo := testenv.NewRepo(t, "a/api")
+	base := filepath.Dir(filepath.Dir(repo.Dir))
+	repo.Commit("Start")
+	repo.Git("init", "../../b/api")
+	repo.Git("worktree", "add", "../../feature")
+	repo.Git("clone", "--bare", ".", "../../bare.git")
+	repo.Git("-C", "../../bare.git", "worktree", "add", "../trunk")
+	repo.Git("init", "--separate-git-dir", ".git/nested", "vendored")
 	want := map[string]string{
 		"a/api": "a/api", "a/api/since/deleted": "a/api", "feature": "a/api", "feature/sub": "a/api",
 		"b/api": "b/api", "trunk": "bare.git", "a/api/vendored": "a/api/vendored",

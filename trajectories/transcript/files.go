@@ -40,25 +40,6 @@ func FolderName(dir string) string {
 	return string(name[:min(len(name), longest)])
 }
 
-// Find returns the path of a session's transcript, given Claude Code's folder
-// and the session's working folder. The file need not exist yet.
-func Find(claudeDir, dir, session string) string {
-	projects, name := filepath.Join(claudeDir, "projects"), filepath.Base(session)+extension
-	likely := filepath.Join(projects, FolderName(dir), name)
-	if _, err := os.Stat(likely); err == nil {
-		return likely
-	}
-	// The session has changed folder since it began.
-	folders, _ := os.ReadDir(projects)
-	for _, folder := range folders {
-		path := filepath.Join(projects, folder.Name(), name)
-		if _, err := os.Stat(path); err == nil {
-			return path
-		}
-	}
-	return likely
-}
-
 // OfSession returns the transcript at path and those of its sub-agents.
 func OfSession(path string) ([]File, error) {
 	return list(path, filepath.Join(strings.TrimSuffix(path, extension), "subagents"))
