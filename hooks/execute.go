@@ -35,7 +35,7 @@ func (r *Registry) Execute(ctx context.Context, in Input, opts ...ExecOption) Re
 		opt(&exec)
 	}
 	queue := r.enabled(in.Event)
-	report := Report{Results: make([]Result, 0, len(queue)), Data: in.Data}
+	report := Report{Results: make([]Result, 0, len(queue)), Outputs: make([]Output, 0, len(queue)), Data: in.Data}
 	for _, h := range queue {
 		if exec.keep != nil && !exec.keep(h.Name) {
 			continue

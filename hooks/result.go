@@ -32,6 +32,7 @@ type Result struct {
 // A Report is the answer to an event.
 type Report struct {
 	Results []Result // in the order run, without those in the background
+	Outputs []Output // of each of those; empty for one that failed
 
 	Aborted bool   // a hook stopped the operation
 	Message string // its reason
@@ -53,10 +54,10 @@ func (r Report) Err() error {
 
 // add takes in one run. The output of a failed run is dropped.
 func (r *Report) add(res Result, out Output) {
-	r.Results = append(r.Results, res)
 	if res.Status == Failed {
-		return
+		out = Output{}
 	}
+	r.Results, r.Outputs = append(r.Results, res), append(r.Outputs, out)
 	if res.Status == Aborted {
 		r.Aborted, r.Message = true, res.Err.Error()
 	}

@@ -59,14 +59,14 @@ func (h *Handlers) PreCommand(ctx context.Context, req CommandRequest) (CommandA
 	report := h.Fire(ctx, hooks.Input{Event: hooks.PreCommand, Dir: h.App.Abs(req.WorkingDir), Command: req.Command, Payload: req.Command})
 	advice := CommandAdvice{Command: req.Command, Notes: notesOf(report)}
 	var rated bool
-	if advice.Risk, rated = report.Data[guardName].(Risk); !rated {
+	if advice.Risk, rated = resultOf[Risk](report, guardName); !rated {
 		advice.Risk = Risk{"unknown", h.disabled(guardName), []string{}, []string{}}
 		advice.warn("the guard did not rate this command")
 	}
 	if report.Aborted && (advice.ShouldProceed || !rated) {
 		advice.ShouldProceed, advice.Concerns = false, append([]string{report.Message}, advice.Concerns...)
 	}
-	if history, ok := report.Data[commandHistory.name].(History); ok {
+	if history, ok := resultOf[History](report, commandHistory.name); ok {
 		advice.History = &history
 	}
 	return advice, nil

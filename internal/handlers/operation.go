@@ -60,6 +60,15 @@ func isBefore(e hooks.Event) bool {
 	return strings.HasPrefix(string(e), "Pre") || e == hooks.SessionStart
 }
 
+// resultOf returns what the built-in hook of that name added to an event's data,
+// whatever a later hook has put in its place.
+func resultOf[T any](report hooks.Report, name string) (result T, ok bool) {
+	if i := slices.IndexFunc(report.Results, func(res hooks.Result) bool { return res.Hook == name }); i >= 0 {
+		result, ok = report.Outputs[i].Data[name].(T)
+	}
+	return result, ok
+}
+
 // Notes is what an operation has to say besides its result.
 type Notes struct {
 	Context  []string `json:"hookContext,omitempty"` // from the user's own hooks
@@ -98,7 +107,7 @@ func (b builtin[Req, Res]) fire(ctx context.Context, h *Handlers, in hooks.Input
 			return res, notes, run.Err
 		}
 	}
-	res, _ = report.Data[b.name].(Res)
+	res, _ = resultOf[Res](report, b.name)
 	switch notes = notesOf(report); {
 	case report.Aborted && isBefore(b.event):
 		return res, notes, fmt.Errorf("a hook refused: %s", report.Message)

@@ -99,9 +99,9 @@ func (h *Handlers) Tool(ctx context.Context, call ToolCall) ToolAnswer {
 			answer.Permission, answer.Reason = string(config.GuardDeny), report.Message
 			return answer
 		}
-	}
-	if risk, ok := answer.Data[guardName].(Risk); ok && !risk.ShouldProceed {
-		answer.Permission, answer.Reason = string(config.GuardAsk), risk.warning()
+		if risk, ok := resultOf[Risk](report, guardName); ok && !risk.ShouldProceed {
+			answer.Permission, answer.Reason = string(config.GuardAsk), risk.warning()
+		}
 	}
 	return answer
 }

@@ -47,18 +47,19 @@ func SetNames() []string {
 
 // A Server offers tools to one client.
 type Server struct {
-	mcp *mcp.Server
-	app *app.App
+	mcp  *mcp.Server
+	app  *app.App
+	warn func(error)
 }
 
 // New returns a server for the app's folder with the named sets of tools, where
-// "all" stands for every set.
-func New(a *app.App, names []string) (*Server, error) {
+// "all" stands for every set. It gives warn the faults that spoil no answer.
+func New(a *app.App, names []string, warn func(error)) (*Server, error) {
 	version := "unknown"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		version = info.Main.Version
 	}
-	s := &Server{mcp.NewServer(&mcp.Implementation{Name: "router", Version: version}, nil), a}
+	s := &Server{mcp.NewServer(&mcp.Implementation{Name: "router", Version: version}, nil), a, warn}
 	s.mcp.AddReceivingMiddleware(acceptSlashes)
 	for _, name := range names {
 		name = strings.ToLower(strings.TrimSpace(name))
@@ -76,12 +77,14 @@ func New(a *app.App, names []string) (*Server, error) {
 
 // Serve answers a client until it closes its end or ctx ends.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	return s.mcp.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	client := newStdio(out)
+	messages, pipe := io.Pipe()
+	go func() { pipe.CloseWithError(client.forward(in, pipe)) }()
+	if err := s.mcp.Run(ctx, &mcp.IOTransport{Reader: messages, Writer: client}); err != nil {
+		return fmt.Errorf("the connection to the MCP client broke: %w", err)
+	}
+	return nil
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // acceptSlashes lets hooks/route, as claude-flow writes it, call hooks_route.
 func acceptSlashes(next mcp.MethodHandler) mcp.MethodHandler {
@@ -123,7 +126,11 @@ func add[In, Out any](s *Server, name string, does effect, description string, o
 			return nil, out, err
 		}
 		h := handlers.ForOperations(a)
-		defer func() { err = errors.Join(err, h.Close(), a.Close()) }()
+		defer func() {
+			if err := errors.Join(h.Close(), a.Close()); err != nil {
+				s.warn(err)
+			}
+		}()
 		out, err = op(h, ctx, in)
 		return nil, out, err
 	})
