@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 	"example.com/router/internal/app"
 	"example.com/router/internal/handlers"
+	"example.com/router/internal/version"
 	"example.com/router/reasoningbank"
 )
 
@@ -55,11 +55,7 @@ type Server struct {
 // New returns a server for the app's folder with the named sets of tools, where
 // "all" stands for every set. It gives warn the faults that spoil no answer.
 func New(a *app.App, names []string, warn func(error)) (*Server, error) {
-	version := "unknown"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = info.Main.Version
-	}
-	s := &Server{mcp.NewServer(&mcp.Implementation{Name: "router", Version: version}, nil), a, warn}
+	s := &Server{mcp.NewServer(&mcp.Implementation{Name: "router", Version: version.String()}, nil), a, warn}
 	s.mcp.AddReceivingMiddleware(acceptSlashes)
 	for _, name := range names {
 		name = strings.ToLower(strings.TrimSpace(name))
