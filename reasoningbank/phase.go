@@ -50,7 +50,7 @@ func (b *Bank) guessPhase(ctx context.Context, q routing.Query, near []neighbour
 		}
 		voters = append(voters, phases.Neighbour{Similarity: n.similarity, Votes: votes, Commit: n.class == classCommit})
 	}
-	return learned.Guess(phases.Read(newProbe(q.Task).text), voters), nil
+	return learned.Guess(phases.Read(newProbe(q.Task).text).After(q.Previous), voters), nil
 }
 
 func (t text) phaseVotes() (votes phases.Votes, err error) {

@@ -42,7 +42,7 @@ func clauses(prompt string) []clause {
 	var all []clause
 	var sentence []string
 	flush := func(asked bool) {
-		all = appendClauses(all, sentence, asked)
+		all = appendClauses(all, translate(sentence), asked)
 		sentence = nil
 	}
 	tokens := slices.Collect(words.Scan(prompt))
@@ -124,8 +124,9 @@ func parse(text []string, asked bool) clause {
 		return clause{form: aside, body: text}
 	}
 	if frame, rest := cutFrame(body); len(rest) > 0 {
-		return clause{request, frame, rest}
+		return clause{request, frame, respell(rest)}
 	}
+	body = respell(body)
 	head, next := body[0], ""
 	if len(body) > 1 {
 		next = body[1]
@@ -134,11 +135,9 @@ func parse(text []string, asked bool) clause {
 	switch role, follower := functionClass(head), functionClass(next); {
 	case head == "do" && next == "not":
 		c.form, c.body = veto, body[1:]
-	case (head == "dont" || head == "never" || head == "ne") && follower != subject:
+	case (head == "dont" || head == "never") && follower != subject:
 		c.form = veto
 	case head == "do" && follower == subject && next != "it":
-		c.form = question
-	case head == "comment" && (asked || follower == subject), head == "when" && asked:
 		c.form = question
 	case verbClass(head) != "" && !isNoun(body):
 		c.form = request
@@ -178,38 +177,35 @@ func skipOpeners(text []string) []string {
 	return nil
 }
 
-// frames are the ways to turn a verb into a request. Each ends in a space.
+// frames are the ways to turn a verb into a request.
 var frames = [...]string{
-	"can you ", "can u ", "could you ", "would you ", "will you ", "can we ", "could we ", "lets ", "let us ",
-	"i want you to ", "i want to ", "id like you to ", "id like to ", "i would like to ", "i need you to ", "i need to ",
-	"we need to ", "we should ", "we have to ", "we want to ", "we can ", "you should ", "you need to ", "you can ", "need to ",
-	"i think we should ", "i think we need to ", "i think we can ", "i think ", "go ahead and ", "help me ", "try to ",
-	"your task is to ", "your job is to ", "time to ", "feel free to ", "take a ", "have a ",
-	"make sure to ", "consider ", "suggest ", "either ",
-	"peux tu ", "tu peux ", "pourrais tu ", "tu pourrais ", "pouvez vous ", "est ce que tu peux ", "on peut ", "il faut ",
-	"il faudrait ", "on devrait ", "on va ", "je veux ", "je voudrais ", "j aimerais ", "aide moi a ", "puedes ", "kannst du ",
+	"can you", "can u", "could you", "would you", "will you", "can we", "could we", "lets", "let us",
+	"i want you to", "i want to", "id like you to", "id like to", "i would like to", "i need you to", "i need to",
+	"we need to", "we should", "we have to", "we want to", "we can", "you should", "you need to", "you can", "need to",
+	"i think we should", "i think we need to", "i think we can", "i think", "go ahead and", "help me", "try to",
+	"your task is to", "your job is to", "time to", "feel free to", "take a", "have a", "make sure to",
+	"consider", "suggest", "either",
 }
 
 // cutFrame returns the first of the frames that body starts with, and what
 // follows the last. It returns nothing if there is none.
 func cutFrame(body []string) (frame string, rest []string) {
-	const longest = 5 // words
-	opening := strings.Join(body[:min(len(body), longest+1)], " ")
 	for _, f := range frames {
-		if !strings.HasPrefix(opening, f) {
+		n := phraseLength(body, f)
+		if n == 0 {
 			continue
 		}
-		rest = skipOpeners(body[strings.Count(f, " "):])
+		rest = skipOpeners(body[n:])
 		if _, inner := cutFrame(rest); len(inner) > 0 {
 			return f, inner
 		}
 		switch f {
-		case "consider ", "suggest ": // a reviewer's way to ask for a change
+		case "consider", "suggest": // a reviewer's way to ask for a change
 			if len(rest) == 0 || !strings.HasSuffix(rest[0], "ing") {
 				continue
 			}
 			rest = append([]string{"change"}, rest...)
-		case "i think ", "either ":
+		case "i think", "either":
 			if len(rest) == 0 || verbClass(rest[0]) == "" {
 				continue
 			}
@@ -217,4 +213,29 @@ func cutFrame(body []string) (frame string, rest []string) {
 		return f, rest
 	}
 	return "", nil
+}
+
+// respell returns body with its first word corrected, if that is a verb with two
+// letters swapped or, in a longer word, one left out.
+func respell(body []string) []string {
+	const shortest, longest = 5, 12
+	word := body[0]
+	if len(word) > longest || classOf(word) != "" || words.IsStop(word) {
+		return body
+	}
+	var buffer [longest + 1]byte
+	for i := 1; i < len(word); i++ {
+		guess := append(buffer[:0], word...)
+		guess[i-1], guess[i] = guess[i], guess[i-1]
+		for letter := byte('a'); ; letter++ {
+			if verbClass(string(guess)) != "" {
+				return append([]string{string(guess)}, body[1:]...)
+			}
+			if letter > 'z' || len(word) < shortest {
+				break
+			}
+			guess = append(append(append(buffer[:0], word[:i]...), letter), word[i:]...)
+		}
+	}
+	return body
 }

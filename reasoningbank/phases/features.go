@@ -3,7 +3,9 @@ package phases
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
+	"strconv"
 
 	"example.com/router/embed/words"
 )
@@ -40,7 +42,7 @@ const (
 func prominence(c clause, i, n int) float32 {
 	weight := float32(1)
 	if c.form != request && c.form != question {
-		weight = 0.6
+		weight = 0.75
 	}
 	if i > 1 && i < n-2 {
 		weight *= 0.6
@@ -89,19 +91,21 @@ func (g *group) addClause(c clause, weight float32) {
 		g.add(weight*0.5, "shape", f, loose)
 	}
 	for i, word := range c.body[1:] {
-		about := topic(word)
+		const objectWords = 5 // how far from its verb an object is looked for
+		near := weight * 0.8
+		if i >= objectWords {
+			near /= 2
+		} else if !words.IsStop(word) {
+			g.add(near/2, "object", f, kind, words.Stem(word))
+		}
+		about := cmp.Or(topic(word), verbClass(word))
 		if role := functionClass(word); role == modal || role == negated || role == questioning || role == choice {
 			about = role
 		}
-		if about == "" {
-			continue
+		if about != "" {
+			g.add(near, "about", f, kind, string(about))
+			g.add(near*0.7, "about", f, string(about))
 		}
-		near := weight * 0.8
-		if i > 4 {
-			near /= 2
-		}
-		g.add(near, "about", f, kind, string(about))
-		g.add(near*0.7, "about", f, string(about))
 	}
 }
 
@@ -126,24 +130,39 @@ func (g *group) addOutline(all []clause) {
 	if most >= 0 {
 		demand = string(demands[most])
 	}
-	size := string(rune('0' + min(int(math.Log2(float64(1+length))), 5)))
+	size := strconv.Itoa(min(bits.Len(uint(1+length)), 6))
 	g.add(1, "demand", demand)
 	g.add(0.7, "demand", demand, asks)
 	g.add(0.7, "size", size)
 	g.add(0.5, "size", size, demand, asks)
 	g.add(0.5, "last", string(last))
+	g.add(1, "substance", strconv.Itoa(min(substance(all), 3)))
+}
+
+// substance counts the words that bring something of their own to a prompt.
+func substance(all []clause) (n int) {
+	for _, c := range all {
+		for _, word := range c.body {
+			verb := verbClass(word)
+			if functionClass(word) == "" && verb != proceeds && verb != does && !words.IsStop(word) && word != "," && word != numberWord {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // addWords adds a clause's words, their classes and their pairs.
 func (g *group) addWords(c clause, weight float32) {
 	last, lastClass := "", ""
 	for _, word := range c.body {
-		stem, kind := words.Stem(word), string(classOf(word))
+		stem, kind := words.Stem(word), string(cmp.Or(classOf(word), ending(word)))
 		if words.IsStop(word) || word == "," {
 			*g = append(*g, feature{wordKey(word), weight / 2, ""})
 		} else {
 			*g = append(*g, feature{wordKey(word), weight, word})
 		}
+		g.add(weight/2, "in", string(c.form), stem)
 		if kind != "" {
 			g.add(weight*0.7, "class", kind)
 		}

@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/router/embed/words"
 	"example.com/router/routing"
 )
 
@@ -38,11 +39,16 @@ const (
 	// commitsWeight is the most that all commits weigh together.
 	commitsWeight = 0.1
 
-	// minConfidence is the chance below which a guess abstains. Mechanical needs
-	// more, since hard work on the cheapest route is the costliest mistake.
+	// minConfidence is the chance below which a guess abstains.
 	minConfidence = 0.25
-	minMechanical = 0.55
 )
+
+// credible reports whether a phase may be guessed at this chance. Hard work on
+// the cheapest route is the costliest mistake, and Continue may inherit that route.
+func credible(phase routing.Phase, chance float64) bool {
+	const minMechanical, minContinue = 0.55, 0.45
+	return (phase != routing.Mechanical || chance >= minMechanical) && (phase != routing.Continue || chance >= minContinue)
+}
 
 // Guess returns the phase of a prompt, given its neighbours, nearest first. The
 // phase is empty if no guess is good enough.
@@ -62,11 +68,12 @@ func (l *Learned) Guess(p Prompt, near []Neighbour) routing.Guess {
 		chances = poll(p.reading(), phases, read, near)
 	}
 
-	best := likeliest(chances)
-	if phases[best] == routing.Mechanical && chances[best] < minMechanical {
-		chances[best] = 0
-		best = likeliest(chances)
+	for i, phase := range phases {
+		if !credible(phase, chances[i]) {
+			chances[i] = 0
+		}
 	}
+	best := likeliest(chances)
 	g := routing.Guess{Phase: phases[best], Confidence: math.Round(chances[best]*1000) / 1000}
 	switch {
 	case g.Confidence < minConfidence && !p.familiar:
@@ -121,7 +128,7 @@ func (p Prompt) reason(phase int) string {
 	word, most := "", minPull
 	pulls := map[string]float64{}
 	for _, f := range p.features {
-		if f.word == "" || f.word[0] == '<' {
+		if classOf(f.word) == "" || words.IsStop(f.word) {
 			continue
 		}
 		if row := shipped.row(f.key); row != "" {

@@ -2,6 +2,7 @@ package phases_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"example.com/router/reasoningbank/phases"
@@ -52,6 +53,35 @@ func TestTheMostDemandingRequestDecides(t *testing.T) {
 	}
 }
 
+func TestThePreviousPhaseOnlyTipsTheScale(t *testing.T) {
+	after := func(previous routing.Phase, prompt string) routing.Guess {
+		return new(phases.Learned).Guess(phases.Read(prompt).After(previous), nil)
+	}
+	const vague = "we could also keep one file per user"
+	if alone, planning := guess(vague), after(routing.Plan, vague); planning.Phase != routing.Plan || planning == alone {
+		t.Errorf("%q: %+v alone, %+v while planning", vague, alone, planning)
+	}
+	if got := after(routing.Plan, "commit this and push"); got.Phase != routing.Mechanical {
+		t.Errorf("got %+v, want mechanical", got)
+	}
+}
+
+func TestTyposAndOtherLanguages(t *testing.T) {
+	for prompt, want := range map[string]routing.Phase{
+		"reviw my chnages": routing.Judge,
+		"fxi teh importer": routing.Implement,
+		"Est-ce que tu peux faire un commit et pousser ?":   routing.Mechanical,
+		"peux-tu m'expliquer pourquoi ce job échoue ?":      routing.Reflect,
+		"On pourrait ajouter un test pour le panier vide ?": routing.Implement,
+		"Warum schlägt der Test fehl?":                      routing.Reflect,
+		"为这个模块写文档":                                          routing.Write,
+	} {
+		if got := guess(prompt); got.Phase != want {
+			t.Errorf("%q: got %+v, want %s", prompt, got, want)
+		}
+	}
+}
+
 func TestGibberishAbstains(t *testing.T) {
 	for _, prompt := range []string{"", "???", "asdkjh qweoiu zxcmnb", "xq7 vlorp", "zzz 123 qqq", "a8f3 kkjh 77 wuzzle", "lorem ipsum dolor sit amet", "\x00\xff"} {
 		if got := guess(prompt); got.Phase != "" || got.Confidence > 0.3 || got.Reason == "" {
@@ -72,5 +102,12 @@ func FuzzGuess(f *testing.F) {
 func BenchmarkGuess(b *testing.B) {
 	for b.Loop() {
 		guess("the export skips archived boards, can you add a flag to include them?")
+	}
+}
+
+func BenchmarkGuessLong(b *testing.B) {
+	prompt := strings.Repeat("The export skips archived boards, so totals differ from the dashboard. Can you include them? ", 20)
+	for b.Loop() {
+		guess(prompt)
 	}
 }

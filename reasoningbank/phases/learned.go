@@ -11,7 +11,7 @@ import (
 
 // edition numbers the features. Raise it when they change: what was learned on
 // the old ones is then dropped, while the votes are kept.
-const edition = 1
+const edition = 2
 
 const (
 	buckets = 4096
@@ -23,6 +23,9 @@ const (
 	// ownPhaseScore is where a phase of the user's own starts, in log-odds. The
 	// built-in phases average 0.
 	ownPhaseScore = -2
+
+	// momentum is the lead, in log-odds, of the phase of the turn before.
+	momentum = 0.6
 
 	// learnedUnit is the value of 1 in a learned weight. Whole numbers make it
 	// exact to take a step back, and 16 bits of them reach ±32.
@@ -103,6 +106,9 @@ func (l *Learned) chances(p Prompt, phases []routing.Phase) []float64 {
 	}
 	for _, c := range l.columns {
 		scores[slices.Index(phases, c.phase)] += c.score(p)
+	}
+	if i := slices.Index(phases, p.previous); i >= 0 {
+		scores[i] += momentum
 	}
 	scores[0] = p.assent()
 	for i, chance := range softmax(scores[1:]) {

@@ -69,7 +69,7 @@ func TestTakingEveryVoteBackLeavesNothing(t *testing.T) {
 
 // A step that was taken on other features cannot be taken back.
 func TestEditionFollowsTheFeatures(t *testing.T) {
-	const pinnedEdition, pinnedSum = 1, 0xac5a70e3
+	const pinnedEdition, pinnedSum = 2, 0x2125b792
 	sum := crc32.NewIEEE()
 	for _, text := range readLines(t, "context") {
 		for _, f := range Read(text).features {

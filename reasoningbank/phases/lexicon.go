@@ -1,6 +1,11 @@
 package phases
 
-import "example.com/router/routing"
+import (
+	"cmp"
+	"strings"
+
+	"example.com/router/routing"
+)
 
 // A class groups words that play the same part in a prompt, so that what the
 // examples teach of one word holds for the others.
@@ -43,69 +48,50 @@ const (
 func verbClass(word string) class {
 	switch word {
 	case "plan", "design", "architect", "brainstorm", "propose", "suggest", "recommend", "outline", "sketch", "discuss",
-		"rethink", "redesign", "weigh", "scope", "estimate", "prioritize", "prioritise", "think", "consider", "decide", "talk",
-		"planifie", "planifier", "concois", "concevoir", "proposer", "reflechis", "reflechissons", "reflechir", "discutons",
-		"decoupe", "imagine", "suggere", "disena", "planifica", "propon", "plane", "entwirf", "спроектируй", "предложи":
+		"rethink", "redesign", "weigh", "scope", "estimate", "prioritize", "prioritise", "think", "consider", "decide",
+		"talk":
 		return plans
 	case "debug", "investigate", "diagnose", "troubleshoot", "explain", "figure", "dig", "trace", "analyze", "analyse",
-		"understand", "reason", "bisect", "profile", "clarify", "elaborate", "walk", "reproduce",
-		"debogue", "deboguer", "explique", "expliquer", "expliquez", "diagnostique", "enquete", "analyser", "comprendre",
-		"explica", "depura", "investiga", "erklare", "spiega", "объясни", "разберись":
+		"understand", "reason", "bisect", "profile", "clarify", "elaborate", "walk", "reproduce":
 		return reflects
-	case "review", "audit", "assess", "evaluate", "critique", "vet", "triage", "rate", "judge", "scrutinize", "rereview",
-		"relis", "relire", "relisez", "audite", "auditer", "evalue", "evaluer", "revisa", "revisar", "bewerte":
+	case "review", "audit", "assess", "evaluate", "critique", "vet", "triage", "rate", "judge", "scrutinize", "rereview":
 		return judges
 	case "implement", "fix", "refactor", "extract", "handle", "support", "migrate", "port", "convert", "wire", "hook",
-		"optimize", "optimise", "simplify", "inline", "replace", "use", "reuse", "introduce", "extend", "expose", "allow",
-		"prevent", "hide", "display", "return", "pass", "wrap", "store", "cache", "enable", "disable", "configure", "scaffold",
-		"split", "dedupe", "deduplicate", "consolidate", "unify", "combine", "rework", "restructure", "patch", "repair",
-		"address", "tackle", "apply", "integrate", "mock", "stub", "guard", "limit", "filter", "sort", "throw", "catch",
-		"parse", "render", "increase", "decrease", "reduce", "avoid", "enforce", "harden", "upgrade", "solve", "cover",
-		"call", "emit", "truncate", "parallelize", "encapsulate", "centralize", "persist", "assert", "setup", "ignore",
-		"implemente", "implementer", "implementez", "corrige", "corriger", "corrigez", "repare", "reparer", "refactorise",
-		"refactoriser", "remplace", "remplacer", "utilise", "utiliser", "gere", "gerer", "extrais", "extraire", "optimiser",
-		"simplifie", "simplifier", "migre", "migrer", "applique", "appliquer", "rends", "rendre", "developpe", "empeche",
-		"arregla", "implementa", "corrija", "behebe", "implementiere", "correggi", "исправь", "реализуй":
+		"optimize", "optimise", "simplify", "inline", "replace", "use", "reuse", "introduce", "extend", "expose",
+		"allow", "prevent", "hide", "display", "return", "pass", "wrap", "store", "cache", "enable", "disable",
+		"configure", "scaffold", "split", "dedupe", "deduplicate", "consolidate", "unify", "combine", "rework",
+		"restructure", "patch", "repair", "address", "tackle", "apply", "integrate", "mock", "stub", "guard", "limit",
+		"filter", "sort", "throw", "catch", "parse", "render", "increase", "decrease", "reduce", "avoid", "enforce",
+		"harden", "upgrade", "solve", "cover", "call", "emit", "truncate", "parallelize", "encapsulate", "centralize",
+		"persist", "assert", "setup", "ignore":
 		return implements
-	case "document", "summarize", "summarise", "reword", "rephrase", "proofread", "translate", "draft", "mention", "reply",
-		"respond", "comment", "shorten", "note",
-		"documente", "documenter", "redige", "rediger", "redigez", "resumer", "reformule", "reformuler", "traduis",
-		"traduire", "commente", "reponds", "documenta", "dokumentiere":
+	case "document", "summarize", "summarise", "reword", "rephrase", "proofread", "translate", "draft", "mention",
+		"reply", "respond", "comment", "shorten", "note":
 		return documents
 	case "find", "search", "grep", "locate", "list", "show", "read", "explore", "scan", "count", "browse", "research",
-		"tell", "remind", "lookup", "identify", "describe",
-		"trouve", "trouver", "cherche", "chercher", "liste", "lister", "montre", "montrer", "lis", "lire", "dis", "dire",
-		"busca", "muestra", "muestrame", "encuentra", "zeig", "zeige", "finde", "trova", "найди", "покажи":
+		"tell", "remind", "lookup", "identify", "describe":
 		return explores
-	case "test", "verify", "confirm", "validate", "lint", "typecheck", "compile", "rerun", "retest", "benchmark",
-		"teste", "tester", "verifie", "verifier", "verifiez", "verifica", "prueba", "проверь":
+	case "test", "verify", "confirm", "validate", "lint", "typecheck", "compile", "rerun", "retest", "benchmark":
 		return verifies
-	case "commit", "push", "pull", "rebase", "merge", "squash", "amend", "stash", "stage", "unstage", "checkout", "cherry",
-		"tag", "bump", "rename", "format", "reformat", "install", "reinstall", "uninstall", "deploy", "publish", "restart",
-		"kill", "revert", "undo", "reset", "discard", "regenerate", "ship", "close", "mark", "assign", "git", "download",
-		"commite", "committe", "commiter", "pousse", "pousser", "renomme", "renommer", "formate", "formater", "installe",
-		"installer", "fusionne", "fusionner", "annule", "annuler", "redemarre", "deploie", "renombra", "закоммить":
+	case "commit", "push", "pull", "rebase", "merge", "squash", "amend", "stash", "stage", "unstage", "checkout",
+		"cherry", "tag", "bump", "rename", "format", "reformat", "install", "reinstall", "uninstall", "deploy",
+		"publish", "restart", "kill", "revert", "undo", "reset", "discard", "regenerate", "ship", "close", "mark",
+		"assign", "git", "download":
 		return rote
-	case "continue", "proceed", "go", "carry", "resume", "retry", "wait", "skip", "leave", "vas", "allez", "poursuis", "continuer":
+	case "continue", "proceed", "go", "carry", "resume", "retry", "wait", "skip", "leave":
 		return proceeds
 	case "add", "create", "write", "rewrite", "update", "change", "modify", "edit", "adjust", "tweak", "improve", "make",
 		"build", "generate", "put", "include", "set", "polish", "revise", "insert", "append", "turn", "keep", "save",
-		"resolve", "finish", "complete", "ensure", "print", "log", "send", "correct", "expand", "prepare",
-		"ajoute", "ajouter", "ajoutez", "rajoute", "cree", "creer", "creez", "ecris", "ecrire", "ecrivez", "reecris",
-		"mets", "mettre", "mettez", "modifie", "modifier", "changer", "ameliore", "ameliorer", "genere", "garde", "affiche",
-		"afficher", "anade", "agrega", "crea", "escribe", "actualiza", "adicione", "crie", "atualize", "fuge", "erstelle",
-		"schreibe", "aggiungi", "aggiorna", "добавь", "напиши", "обнови", "создай":
+		"resolve", "finish", "complete", "ensure", "print", "log", "send", "correct", "expand", "prepare":
 		return alters
-	case "remove", "delete", "drop", "move", "copy", "clean", "cleanup", "clear", "strip", "switch", "restore", "open", "swap",
-		"supprime", "supprimer", "enleve", "enlever", "retire", "deplace", "deplacer", "copie", "nettoie", "ouvre",
-		"elimina", "borra", "losche", "удали":
+	case "remove", "delete", "drop", "move", "copy", "clean", "cleanup", "clear", "strip", "switch", "restore", "open",
+		"swap":
 		return shifts
-	case "check", "look", "see", "inspect", "examine", "compare", "regarde", "regarder", "mira", "prufe", "посмотри":
+	case "check", "look", "see", "inspect", "examine", "compare":
 		return inspects
-	case "run", "execute", "start", "launch", "try", "lance", "lancer", "lancez", "relance", "relancer", "executer", "essaie",
-		"ejecuta", "rode", "esegui", "запусти":
+	case "run", "execute", "start", "launch", "try":
 		return runs
-	case "do", "give", "get", "take", "fais", "faire", "faites", "donne", "donner", "haz", "faca", "mach", "fai", "сделай":
+	case "do", "give", "get", "take":
 		return does
 	}
 	return ""
@@ -114,36 +100,30 @@ func verbClass(word string) class {
 // functionClass returns the class of a folded word that shapes a sentence, or "".
 func functionClass(word string) class {
 	switch word {
-	case "yes", "yeah", "yep", "yup", "yea", "ya", "y", "sure", "ok", "okay", "k", "alright", "great", "good", "nice", "cool",
-		"perfect", "awesome", "excellent", "fine", "thanks", "thank", "thx", "ty", "cheers", "agreed", "lgtm", "exactly",
-		"right", "no", "nope", "nah", "oui", "ouais", "non", "merci", "super", "parfait", "bien", "bon", "accord",
-		"vale", "gracias", "sim", "ja", "danke", "да":
+	case "yes", "yeah", "yep", "yup", "yea", "ya", "y", "sure", "ok", "okay", "k", "alright", "great", "good", "nice",
+		"cool", "perfect", "awesome", "excellent", "fine", "thanks", "thank", "thx", "ty", "cheers", "agreed", "lgtm",
+		"exactly", "right", "no", "nope", "nah", "super":
 		return assent
 	case "please", "pls", "plz", "hmm", "hm", "hmmm", "ah", "oh", "uh", "um", "well", "actually", "now", "just", "maybe",
-		"perhaps", "next", "finally", "sorry", "hey", "btw", "anyway", "quickly", "simply", "probably", "really", "question",
-		"q", "kindly", "definitely", "completely", "double", "stp", "svp", "maintenant", "bref", "juste", "plutot", "bitte":
+		"perhaps", "next", "finally", "sorry", "hey", "btw", "anyway", "quickly", "simply", "probably", "really",
+		"question", "q", "kindly", "definitely", "completely", "double":
 		return filler
-	case "and", "but", "so", "then", "also", "or", "et", "mais", "puis", "ensuite", "donc", "alors", "aussi":
+	case "and", "but", "so", "then", "also", "or":
 		return conjunction
-	case "option", "first", "second", "third", "last", "latter", "former", "both", "either", "b", "one", "two", "three",
-		"premiere", "premier", "deuxieme", "seconde", "deux":
+	case "option", "first", "second", "third", "last", "latter", "former", "both", "either", "b", "one", "two", "three":
 		return choice
-	case "why", "whys", "what", "whats", "where", "wheres", "which", "who", "how", "hows", "when",
-		"pourquoi", "quoi", "quel", "quelle", "quels", "quelles", "ou", "combien", "qu", "que", "qui",
-		"donde", "cual", "como", "onde", "warum", "wo", "wie", "perche", "dove", "почему", "где", "как":
+	case "why", "whys", "what", "whats", "where", "wheres", "which", "who", "how", "hows", "when":
 		return questioning
-	case "is", "are", "was", "were", "do", "does", "did", "has", "have", "est", "sont":
+	case "is", "are", "was", "were", "do", "does", "did", "has", "have":
 		return auxiliary
-	case "can", "could", "would", "will", "should", "shall", "might", "must", "may",
-		"peut", "peux", "pourrait", "devrait", "doit", "faut", "faudrait", "serait":
+	case "can", "could", "would", "will", "should", "shall", "might", "must", "may":
 		return modal
 	case "isnt", "arent", "wasnt", "werent", "dont", "doesnt", "didnt", "hasnt", "havent", "cant", "cannot", "couldnt",
-		"wouldnt", "wont", "shouldnt", "not", "never", "nothing", "pas", "jamais", "rien":
+		"wouldnt", "wont", "shouldnt", "not", "never", "nothing":
 		return negated
-	case "i", "im", "ive", "id", "we", "weve", "you", "it", "they", "there", "theres", "je", "j", "tu", "il", "nous", "vous":
+	case "i", "im", "ive", "id", "we", "weve", "you", "it", "they", "there", "theres":
 		return subject
-	case "the", "a", "an", "this", "that", "these", "those", "my", "our", "your", "some", "all", "any",
-		"le", "la", "les", "l", "un", "une", "des", "ce", "cet", "cette", "ces", "mon", "ma", "mes":
+	case "the", "a", "an", "this", "that", "these", "those", "my", "our", "your", "some", "all", "any":
 		return determiner
 	}
 	return ""
@@ -153,63 +133,67 @@ func functionClass(word string) class {
 func topic(word string) class {
 	switch word {
 	case "readme", "doc", "docs", "documentation", "changelog", "docstring", "docstrings", "jsdoc", "godoc", "guide",
-		"tutorial", "summary", "description", "paragraph", "section", "wording", "notes", "markdown", "md", "adr", "blog",
-		"announcement", "document", "prose", "writeup", "wiki", "typo", "typos", "grammar", "paragraphe", "documentacion":
+		"tutorial", "summary", "description", "paragraph", "section", "wording", "notes", "markdown", "md", "adr",
+		"blog", "announcement", "document", "prose", "writeup", "wiki", "typo", "typos", "grammar":
 		return "prose"
-	case "comment", "comments", "commentaire", "commentaires":
+	case "comment", "comments":
 		return "comment"
-	case "test", "tests", "suite", "spec", "specs", "lint", "linter", "ci", "build", "checks", "e2e", "coverage", "pytest", "jest":
+	case "test", "tests", "suite", "spec", "specs", "lint", "linter", "ci", "build", "checks", "e2e", "coverage",
+		"pytest", "jest":
 		return "check"
-	case "commit", "commits", "branch", "branches", "main", "master", "origin", "upstream", "remote", "tag", "worktree", "branche":
+	case "commit", "commits", "branch", "branches", "main", "master", "origin", "upstream", "remote", "tag", "worktree":
 		return "git"
-	case "pr", "prs", "mr", "diff", "changes", "patch", "changements", "modifications":
+	case "pr", "prs", "mr", "diff", "changes", "patch":
 		return "change"
-	case "review", "reviewer", "reviews", "feedback", "findings", "finding", "audit", "valid", "legit", "concerns", "revue", "avis":
+	case "review", "reviewer", "reviews", "feedback", "findings", "finding", "audit", "valid", "legit", "concerns":
 		return "review"
 	case "ticket", "tickets", "issue", "jira":
 		return "ticket"
-	case "error", "errors", "fail", "fails", "failed", "failing", "failure", "failures", "crash", "crashes", "crashed", "panic",
-		"fatal", "exception", "traceback", "broken", "broke", "breaks", "bug", "hangs", "stuck", "wrong", "weird", "strange",
-		"odd", "unexpected", "flaky", "flake", "flakes", "problem", "denied", "unable", "invalid", "undefined",
-		"erreur", "erreurs", "echoue", "echec", "plante", "bogue", "bizarre", "probleme", "falla", "fehler", "ошибка":
+	case "error", "errors", "fail", "fails", "failed", "failing", "failure", "failures", "crash", "crashes", "crashed",
+		"panic", "fatal", "exception", "traceback", "broken", "broke", "breaks", "bug", "hangs", "stuck", "wrong",
+		"weird", "strange", "odd", "unexpected", "flaky", "flake", "flakes", "problem", "denied", "unable", "invalid",
+		"undefined", "bizarre":
 		return "fault"
-	case "why", "cause", "causes", "caused", "causing", "reason", "because", "happen", "happens", "happened", "happening",
-		"mean", "means", "related", "affect", "matter", "expected", "supposed", "pourquoi", "raison":
+	case "why", "cause", "causes", "caused", "causing", "reason", "because", "happen", "happens", "happened",
+		"happening", "mean", "means", "related", "affect", "matter", "expected", "supposed":
 		return "cause"
-	case "plan", "design", "approach", "approaches", "options", "alternative", "alternatives", "architecture", "tradeoffs",
-		"tradeoff", "pros", "cons", "idea", "ideas", "proposal", "roadmap", "effort", "thoughts", "ways", "solution",
-		"solutions", "approche", "strategie", "idee", "idees", "conception", "avantages":
+	case "plan", "design", "approach", "approaches", "options", "alternative", "alternatives", "architecture",
+		"tradeoffs", "tradeoff", "pros", "cons", "idea", "ideas", "proposal", "roadmap", "effort", "thoughts", "ways",
+		"solution", "solutions":
 		return "design"
-	case "better", "best", "simpler", "cleaner", "cleanest", "easier", "worth", "sense", "versus", "vs", "mieux", "meilleure":
+	case "better", "best", "simpler", "cleaner", "cleanest", "easier", "worth", "sense", "versus", "vs":
 		return "better"
-	case "think", "thinking", "wonder", "wondering", "feel", "guess", "suspect", "thought", "believe", "unsure", "confused",
-		"pense", "penses", "crois", "demande":
+	case "think", "thinking", "wonder", "wondering", "feel", "guess", "suspect", "thought", "believe", "unsure",
+		"confused":
 		return "thought"
-	case "want", "need", "needs", "like", "prefer", "rather", "instead", "veux", "voudrais", "aimerais", "besoin":
+	case "want", "need", "needs", "like", "prefer", "rather", "instead":
 		return "wish"
-	case "function", "functions", "method", "methods", "class", "struct", "interface", "type", "field", "variable", "helper",
-		"handler", "endpoint", "component", "module", "package", "flag", "parameter", "argument", "constant", "button",
-		"logic", "feature", "script", "fonction", "methode", "composant", "bouton", "champ":
+	case "function", "functions", "method", "methods", "class", "struct", "interface", "type", "field", "variable",
+		"helper", "handler", "endpoint", "component", "module", "package", "flag", "parameter", "argument", "constant",
+		"button", "logic", "feature", "script":
 		return "code"
-	case "file", "files", "folder", "directory", "dir", "fichier", "fichiers", "dossier":
+	case "file", "files", "folder", "directory", "dir":
 		return "file"
-	case "still", "again", "anymore", "toujours", "encore":
+	case "still", "again", "anymore":
 		return "still"
-	case "if", "when", "unless", "si", "quand":
+	case "if", "when", "unless":
 		return "if"
-	case "currently", "already", "existing", "anywhere", "other", "else", "places", "used", "defined", "deja", "actuellement":
+	case "currently", "already", "existing", "anywhere", "other", "else", "places", "used", "defined":
 		return "extant"
 	}
 	return ""
 }
 
 // classOf returns the one class that best stands for a word.
-func classOf(word string) class {
-	if c := functionClass(word); c != "" {
-		return c
+func classOf(word string) class { return cmp.Or(functionClass(word), topic(word), verbClass(word)) }
+
+// ending returns the inflection of an English word, or "". Past tenses tell of
+// something that happened, and present ones describe code.
+func ending(word string) class {
+	for _, end := range [...]string{"ed", "ing", "ly", "s"} {
+		if len(word) > 4 && strings.HasSuffix(word, end) {
+			return class(end)
+		}
 	}
-	if c := topic(word); c != "" {
-		return c
-	}
-	return verbClass(word)
+	return ""
 }

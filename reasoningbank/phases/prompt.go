@@ -3,13 +3,16 @@ package phases
 import (
 	"math"
 	"slices"
+
+	"example.com/router/routing"
 )
 
 // A Prompt is a task's text, read once for guessing and for learning.
 type Prompt struct {
 	features []feature
 	scores   []float64 // by the shipped weights, for each built-in phase
-	familiar bool      // the examples know enough of its words to judge it
+	previous routing.Phase
+	familiar bool // the examples know enough of its words to judge it
 }
 
 // temperature softens the shipped scores. Real prompts are more ambiguous than
@@ -23,6 +26,15 @@ func Read(text string) Prompt {
 	p.scores = shipped.scores(p.features)
 	for i := range p.scores {
 		p.scores[i] /= temperature
+	}
+	return p
+}
+
+// After returns p as typed after a turn of the given phase. Work tends to go on
+// for several turns, which settles a close call; a rote step or a check does not.
+func (p Prompt) After(previous routing.Phase) Prompt {
+	if previous != routing.Mechanical && previous != routing.Verify {
+		p.previous = previous
 	}
 	return p
 }

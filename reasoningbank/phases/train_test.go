@@ -21,7 +21,7 @@ import (
 var update = flag.Bool("update", false, "write weights.bin")
 
 func TestWeightsAreCurrent(t *testing.T) {
-	want := train(readExamples(t))
+	want := train(readExamples(t), readLines(t, "context"))
 	if *update {
 		if err := os.WriteFile("weights.bin", []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -45,12 +45,10 @@ type example struct {
 	phase int
 }
 
-// readExamples reads a file for each phase. It has one prompt a line, in which
-// \n stands for a line break.
+// readExamples reads the file of each phase.
 func readExamples(t testing.TB) []example {
 	t.Helper()
 	var all []example
-	remarks = readLines(t, "context")
 	for i, phase := range builtin {
 		for _, text := range readLines(t, string(phase)) {
 			all = append(all, example{text, i})
@@ -59,6 +57,7 @@ func readExamples(t testing.TB) []example {
 	return all
 }
 
+// readLines reads a file of one prompt a line, in which \n stands for a line break.
 func readLines(t testing.TB, name string) []string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join("examples", name+".txt"))
@@ -72,24 +71,18 @@ func readLines(t testing.TB, name string) []string {
 	return lines
 }
 
-var remarks []string
-var doFrames, doCtx = 1.0, 1.0
-
 // vary returns the examples said in other ways, which leave the phase as it is:
 // with a remark before or after, and with an order put politely.
-func vary(examples []example, random *rand.Rand) []example {
+func vary(examples []example, remarks []string, random *rand.Rand) []example {
 	polite := []string{"can you %s?", "can we %s?", "let's %s", "could you %s please", "ok, now %s", "yes, %s", "I'd like to %s", "we should %s", "yeah let's %s"}
 	var varied []example
 	for _, e := range examples {
 		if builtin[e.phase] == routing.Continue {
 			continue
 		}
-		if first := clauses(e.text)[0]; first.form == request && strings.HasPrefix(e.text, first.body[0]) && doFrames > 0 {
+		if first := clauses(e.text)[0]; first.form == request && strings.HasPrefix(e.text, first.body[0]) {
 			e.text = fmt.Sprintf(polite[random.IntN(len(polite))], e.text)
 			varied = append(varied, e)
-		}
-		if doCtx == 0 {
-			continue
 		}
 		for range 1 + random.IntN(2) {
 			if remark := remarks[random.IntN(len(remarks))]; random.IntN(3) == 0 {
@@ -111,43 +104,36 @@ func compose(examples []example, random *rand.Rand) []example {
 		routing.Implement: 4, routing.Judge: 5, routing.Reflect: 5, routing.Plan: 6,
 	}
 	var joined []example
-	for range copies {
-		for _, a := range examples {
-			b := examples[random.IntN(len(examples))]
-			pa, pb := builtin[a.phase], builtin[b.phase]
-			// A symptom followed by its remedy asks for the remedy.
-			if pa != pb && (demand[pa] <= demand[pb] || pa == routing.Reflect && pb == routing.Implement) {
-				continue
-			}
-			first, second := a.text, b.text
-			if pb == routing.Continue || random.IntN(2) == 0 {
-				first, second = second, first
-			}
-			joined = append(joined, example{first + ". " + second, a.phase})
+	for _, a := range examples {
+		b := examples[random.IntN(len(examples))]
+		pa, pb := builtin[a.phase], builtin[b.phase]
+		// A symptom followed by its remedy asks only for the remedy.
+		if pa != pb && demand[pa] <= demand[pb] || pa == routing.Reflect && pb == routing.Implement {
+			continue
 		}
+		first, second := a.text, b.text
+		if pb == routing.Continue || random.IntN(2) == 0 {
+			first, second = second, first
+		}
+		joined = append(joined, example{first + ". " + second, a.phase})
 	}
 	return joined
 }
 
-var (
-	copies  = 1
-	epochs  = 20
-	rate    = 0.6
-	dropout = 0.3
-	decay   = 0.001
-)
+// A row holds one feature's weight for each phase.
+type row = [len(builtin)]float64
 
-// train fits a logistic regression by stochastic gradient descent. Each step
-// hides some features, so that no phase comes to rest on one word.
-func train(examples []example) table {
+// A term is a feature of a prompt.
+type term struct {
+	row    *row
+	weight float64
+}
+
+// train fits a table to the examples and to prompts made from them.
+func train(examples []example, remarks []string) table {
 	random := rand.New(rand.NewPCG(1, 2))
-	type row = [len(builtin)]float64
-	type term struct {
-		row    *row
-		weight float64
-	}
+	examples = slices.Concat(examples, compose(examples, random), vary(examples, remarks, random))
 	rows := map[uint32]*row{}
-	examples = slices.Concat(examples, compose(examples, random), vary(examples, random))
 	prompts := make([][]term, len(examples))
 	for i, e := range examples {
 		for _, f := range features(clauses(e.text)) {
@@ -157,9 +143,25 @@ func train(examples []example) table {
 			prompts[i] = append(prompts[i], term{rows[f.key], float64(f.weight)})
 		}
 	}
+	descend(examples, prompts, random)
+
+	var out []byte
+	for _, key := range slices.Sorted(maps.Keys(rows)) {
+		out = binary.BigEndian.AppendUint32(out, key)
+		for _, w := range rows[key] {
+			out = append(out, byte(int8(max(-127, min(127, math.Round(w/weightUnit))))))
+		}
+	}
+	return table(out)
+}
+
+// descend fits a logistic regression by stochastic gradient descent. Each step
+// hides some features, so that no phase comes to rest on one word.
+func descend(examples []example, prompts [][]term, random *rand.Rand) {
+	const epochs, rate, dropout, decay = 30, 0.35, 0.35, 0.0008
 	var shown []term
 	for epoch := range epochs {
-		step := rate * (1 - float64(epoch)/float64(epochs))
+		step := rate * (1 - float64(epoch)/epochs)
 		for _, i := range random.Perm(len(examples)) {
 			var scores row
 			shown = shown[:0]
@@ -182,12 +184,4 @@ func train(examples []example) table {
 			}
 		}
 	}
-	var out []byte
-	for _, key := range slices.Sorted(maps.Keys(rows)) {
-		out = binary.BigEndian.AppendUint32(out, key)
-		for _, w := range rows[key] {
-			out = append(out, byte(int8(max(-127, min(127, math.Round(w/weightUnit))))))
-		}
-	}
-	return table(out)
 }
