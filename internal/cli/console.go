@@ -20,6 +20,7 @@ import (
 // A console is one run of the command line.
 type console struct {
 	Process
+	args    []string // after any respelling
 	json    bool     // --json was given
 	started bool     // the arguments were accepted
 	app     *app.App // set by the time a command's own function runs

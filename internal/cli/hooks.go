@@ -27,12 +27,37 @@ from, by itself.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(
-		c.preEdit(), c.postEdit(), c.preCommand(), c.postCommand(),
-		c.hooksRoute(), c.hooksExplain(), c.preTask(), c.postTask(), c.sessionRestore(), c.sessionEnd(), c.notify(),
-		c.hooksPretrain(), c.buildAgents(), c.transfer(), c.hooksMetrics(),
-		c.hooksList(), c.hooksSwitch("enable"), c.hooksSwitch("disable"), c.hooksAudit(), c.runDetached(),
-	)
+	subcommands := map[string]func() *cobra.Command{
+		"pre-edit":        c.preEdit,
+		"post-edit":       c.postEdit,
+		"pre-command":     c.preCommand,
+		"post-command":    c.postCommand,
+		"route":           c.hooksRoute,
+		"explain":         c.hooksExplain,
+		"pre-task":        c.preTask,
+		"post-task":       c.postTask,
+		"session-restore": c.sessionRestore,
+		"session-end":     c.sessionEnd,
+		"notify":          c.notify,
+		"pretrain":        c.hooksPretrain,
+		"build-agents":    c.buildAgents,
+		"transfer":        c.transfer,
+		"metrics":         c.hooksMetrics,
+		"list":            c.hooksList,
+		"enable":          func() *cobra.Command { return c.hooksSwitch("enable") },
+		"disable":         func() *cobra.Command { return c.hooksSwitch("disable") },
+		"audit":           c.hooksAudit,
+
+		handlers.DetachedCommand: c.runDetached,
+	}
+	// As at the top level, only the one that is named is built.
+	if len(c.args) > 1 && c.args[0] == cmd.Name() && subcommands[c.args[1]] != nil {
+		cmd.AddCommand(subcommands[c.args[1]]())
+		return cmd
+	}
+	for _, build := range subcommands {
+		cmd.AddCommand(build())
+	}
 	return cmd
 }
 
@@ -63,12 +88,19 @@ func (op operation[T]) as(c *console, cmd *cobra.Command) *cobra.Command {
 			}
 			*op.subject = strings.Join(args, " ")
 		}
+		if cfg, _ := c.app.Config(); len(cfg.Hooks.Commands) > 0 {
+			var stop context.CancelFunc
+			ctx, stop = interruptible(ctx) // so that Ctrl-C ends the user's commands too
+			defer stop()
+		}
 		h := handlers.ForOperations(c.app)
 		result, err := op.do(ctx, h)
 		if closeErr := h.Close(); closeErr != nil {
 			c.warn("%v", closeErr)
 		}
 		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case errors.Is(err, handlers.ErrInvalid):
 			return usageError{err}
 		case err != nil:

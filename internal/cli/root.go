@@ -74,6 +74,7 @@ type Process struct {
 func Run(ctx context.Context, args []string, p Process) error {
 	c := &console{Process: p}
 	args = respellCommand(args)
+	c.args = args
 	root := c.root(args)
 	root.SetArgs(c.respellFlags(root, args))
 	cmd, err := root.ExecuteContextC(ctx)

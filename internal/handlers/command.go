@@ -48,7 +48,7 @@ type History struct {
 	LastError string    `json:"lastError,omitempty"` // if the last run failed
 }
 
-const historyRuns = 20
+const historyRuns = 10
 
 // PreCommand rates a command, without running it. It needs no bank for that, so a
 // fault in the bank is only a warning.

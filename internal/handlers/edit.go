@@ -21,6 +21,7 @@ import (
 	"example.com/router/trajectories"
 	"example.com/router/trajectories/judge"
 	"example.com/router/trajectories/project"
+	"example.com/router/trajectories/redact"
 )
 
 var (
@@ -33,7 +34,7 @@ var (
 )
 
 const (
-	changesRead = 30 // the latest changes to a file that are looked at
+	changesRead = 20 // the latest changes to a file that are looked at
 	shown       = 5  // of each list
 	maxSummary  = 200
 
@@ -281,6 +282,7 @@ func (h *Handlers) PostEdit(ctx context.Context, req EditOutcome) (Recorded, err
 	if err != nil {
 		return Recorded{}, err
 	}
+	f.rel = redact.String(f.rel)
 	said, _ := trajectories.ParseOutcome(req.Outcome) // it may be that word, or any text
 	succeeded := *cmp.Or(req.Success, new(said != trajectories.Failure))
 	edit := finishedEdit{trajectory: trajectories.Trajectory{

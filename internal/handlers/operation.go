@@ -50,7 +50,11 @@ func (b builtin[Req, Res]) hook(a *app.App) hooks.Hook {
 	return hooks.Hook{
 		Name: b.name, Category: b.category, Description: b.description, Event: b.event, Priority: priority, Timeout: workTimeout,
 		Handler: func(ctx context.Context, in hooks.Input) (hooks.Output, error) {
-			res, err := b.work(ctx, a.In(in.Dir), in.Payload.(Req))
+			here := a // which may already know its project
+			if in.Dir != a.Dir {
+				here = a.In(in.Dir)
+			}
+			res, err := b.work(ctx, here, in.Payload.(Req))
 			return hooks.Output{Data: map[string]any{b.name: res}}, err
 		},
 	}
