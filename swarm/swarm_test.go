@@ -138,9 +138,10 @@ func TestFollowSeesEachEventInOrder(t *testing.T) {
 	var seen []swarm.EventType
 	err := w.Follow(ctx, 1, func(e swarm.Event) error {
 		seen = append(seen, e.Type)
-		if e.Type == swarm.MessageSent {
+		switch e.Type {
+		case swarm.MessageSent:
 			w.inbox("tester")
-		} else if e.Type == swarm.MessageDelivered {
+		case swarm.MessageDelivered:
 			stop()
 		}
 		return nil
@@ -364,6 +365,23 @@ func TestOldRowsExpire(t *testing.T) {
 	equal(t, "stats", must(w.Stats(ctx)), swarm.Stats{Settings: swarm.Settings{Topology: swarm.Mesh}})
 	must(must(w.project("web").As("newcomer", "")).Join(ctx, swarm.Role{}))
 	equal(t, "rows left, for the newcomer and its event", len(w.dump()), 2)
+}
+
+func TestForget(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	stored := func(text string) bool { return strings.Contains(strings.Join(w.dump(), ""), text) }
+	w.send("coder", "tester", "of old")
+	w.pass(time.Hour)
+	id := must(w.as("coder").Hand(ctx, swarm.Handoff{To: "tester", Description: "by id"})).ID
+	w.send("coder", "tester", "of late")
+	must(must(w.project("web").As("coder", "")).Send(ctx, swarm.Message{To: "tester", Content: "elsewhere"}))
+
+	equal(t, "by id", swarm.ForgetIDs(ctx, w.db, id), nil)
+	equal(t, "stored", []bool{stored("by id"), stored(id), stored("of old")}, []bool{false, false, true})
+	equal(t, "by age", swarm.Forget(ctx, w.db, "", w.now), nil)
+	equal(t, "stored", []bool{stored("of old"), stored("of late")}, []bool{false, true})
+	equal(t, "by project", swarm.Forget(ctx, w.db, "api", time.Time{}), nil)
+	equal(t, "stored", []bool{stored("of late"), stored("elsewhere")}, []bool{false, true})
 }
 
 func TestTheEventLogIsCapped(t *testing.T) {

@@ -10,6 +10,8 @@ import (
 	"example.com/router/store"
 )
 
+var tables = []string{"swarm_agents", "swarm_messages", "swarm_records", "swarm_events"}
+
 // A view reads one project's rows as they stand at one moment.
 type view struct {
 	ctx     context.Context
@@ -119,11 +121,11 @@ func (t *tx) sweep() error {
 	if !t.sweepDue {
 		return nil
 	}
-	for _, table := range []string{"swarm_agents", "swarm_messages", "swarm_records"} {
+	for _, table := range tables {
 		if _, err := t.exec("DELETE FROM " + table + " WHERE expires <= ?2"); err != nil {
 			return err
 		}
 	}
-	_, err := t.exec("DELETE FROM swarm_events WHERE expires <= ?2 OR seq <= ?3", t.seq-MaxEvents)
+	_, err := t.exec("DELETE FROM swarm_events WHERE seq <= ?3", t.seq-MaxEvents)
 	return err
 }
