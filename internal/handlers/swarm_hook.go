@@ -159,6 +159,9 @@ func (s Swarm) depart(ctx context.Context, in hooks.Input) (hooks.Output, error)
 
 // deliver passes on waiting messages as context.
 func (s Swarm) deliver(ctx context.Context, in hooks.Input) (hooks.Output, error) {
+	if in.Event == hooks.PreTask && in.Tool != "" {
+		return hooks.Output{}, nil // a sub-agent that is about to start has joined nothing
+	}
 	members, err := s.hosted(ctx, in)
 	if len(members) == 0 {
 		return hooks.Output{}, err
