@@ -92,7 +92,7 @@ Your config file always stays.`,
 // recorded names what the router keeps in its home. Models that the user has
 // imported are not among them.
 func recorded() []string {
-	return []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", reasoningbank.VectorsDir, "sessions", "audit", "metrics", "swarm", "embedder-resting"}
+	return []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", reasoningbank.VectorsDir, "sessions", "audit", "metrics", "swarm", "sync.lock", "embedder-resting"}
 }
 
 func (c *console) uninstall(purge bool) error {

@@ -2,6 +2,8 @@ package teamsync
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +29,7 @@ func TestTeam(t *testing.T) {
 		"server_restored":      testServerRestored,
 		"bad_rows":             testBadRows,
 		"grants":               testGrants,
+		"password_file":        testPasswordFile,
 		"connection_errors":    testConnectionErrors,
 	} {
 		t.Run(name, func(t *testing.T) { run(t, newTeam(t, pg, name)) })
@@ -274,6 +277,21 @@ func testGrants(t *testing.T, tm *team) {
 	a.work("more")
 	fails(t, errOf(a.try()), "lacks a grant")
 	equal(t, "set up twice", must(tm.connect(pgtest.Admin).Setup(t.Context())), false)
+}
+
+func testPasswordFile(t *testing.T, tm *team) {
+	tm.join("a")
+	file := filepath.Join(t.TempDir(), "pgpass")
+	equal(t, "write", os.WriteFile(file, []byte("*:*:*:a:"+password+"\r\n"), 0o600), nil)
+	for name, value := range map[string]string{
+		EnvURL: "", "PGHOST": "127.0.0.1", "PGPORT": fmt.Sprint(tm.admin().Config().Port),
+		"PGUSER": "a", "PGDATABASE": tm.database, "PGPASSFILE": file,
+	} {
+		t.Setenv(name, value)
+	}
+	s := must(Connect(t.Context(), os.Getenv))
+	defer s.Close()
+	equal(t, "role", must(s.identify(t.Context())).Role, "a")
 }
 
 func testConnectionErrors(t *testing.T, tm *team) {

@@ -102,7 +102,7 @@ func (s *Server) Kill() {
 
 // URL returns the connection string of a role.
 func (s *Server) URL(role, password, database string) string {
-	return fmt.Sprintf("postgres://%s:%s@127.0.0.1:%d/%s?sslmode=disable", role, password, s.port, database)
+	return fmt.Sprintf("postgres://%s:%s@127.0.0.1:%d/%s?sslmode=disable&passfile=%s", role, password, s.port, database, os.DevNull)
 }
 
 // Connect opens a superuser's session, which ends with t.
