@@ -72,12 +72,17 @@ func (w words) whole(i int, name string) (int, error) {
 func swarmOp[T any](s *swarmConsole, cmd *cobra.Command, do func(context.Context, handlers.Swarm, words) (T, error), text func(*ui.Page, T)) *cobra.Command {
 	cmd.RunE = s.run(func(ctx context.Context, args []string) error {
 		result, err := do(ctx, handlers.Swarm{App: s.app}, args)
-		if err != nil {
-			return err
-		}
-		return s.print(result, func(p *ui.Page) { text(p, result) })
+		return show(s, result, err, text)
 	})
 	return cmd
+}
+
+// show prints an operation's result, unless it failed.
+func show[T any](s *swarmConsole, result T, err error, text func(*ui.Page, T)) error {
+	if err != nil {
+		return err
+	}
+	return s.print(result, func(p *ui.Page) { text(p, result) })
 }
 
 func (s *swarmConsole) id(args words) handlers.SwarmID {

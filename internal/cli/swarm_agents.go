@@ -102,10 +102,7 @@ interrupted, and --json then prints one event a line.`,
 				})
 			}
 			list, err := ops.Events(ctx, in)
-			if err != nil {
-				return err
-			}
-			return s.print(list, func(p *ui.Page) { printEvents(p, list.Events...) })
+			return show(s, list, err, func(p *ui.Page, list handlers.SwarmEvents) { printEvents(p, list.Events...) })
 		}),
 	}
 	cmd.Flags().IntVar(&in.Limit, "limit", handlers.DefaultEvents, "how many of the latest to show")

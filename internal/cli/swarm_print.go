@@ -96,13 +96,11 @@ func printCast(p *ui.Page, cast handlers.CastVote) {
 	printConsensus(p, cast.Consensus)
 }
 
-func printStanding(p *ui.Page, s handlers.Standing) {
-	if s.Consensus != nil {
-		printConsensus(p, *s.Consensus)
-	} else if len(s.Requests) == 0 {
+func printVotes(p *ui.Page, votes handlers.SwarmVotes) {
+	if votes.Count == 0 {
 		p.Printf("No votes.")
 	}
-	for _, c := range s.Requests {
+	for _, c := range votes.Requests {
 		printConsensus(p, c)
 	}
 }

@@ -163,13 +163,20 @@ func (s *swarmConsole) vote() *cobra.Command {
 }
 
 func (s *swarmConsole) consensusStatus() *cobra.Command {
-	return swarmOp(s, &cobra.Command{
+	return &cobra.Command{
 		Use:     "consensus-status [ID]",
 		Short:   "Show how a vote stands",
 		Long:    `Show how a vote stands, or all of them.`,
 		Example: `  router swarm consensus-status consensus_k3v7q2m4x6ab`,
 		Args:    cobra.MaximumNArgs(1),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.Standing, error) {
-		return ops.Standing(ctx, handlers.SwarmVoteQuery{Caller: s.caller, ID: args.at(0)})
-	}, printStanding)
+		RunE: s.run(func(ctx context.Context, args []string) error {
+			ops := handlers.Swarm{App: s.app}
+			if id := words(args).at(0); id != "" {
+				vote, err := ops.Standing(ctx, handlers.SwarmVoteQuery{Caller: s.caller, ID: id})
+				return show(s, vote, err, printConsensus)
+			}
+			votes, err := ops.Votes(ctx, s.caller)
+			return show(s, votes, err, printVotes)
+		}),
+	}
 }

@@ -196,23 +196,31 @@ func (s Swarm) Vote(ctx context.Context, in SwarmBallot) (CastVote, error) {
 // SwarmVoteQuery is the input of [Swarm.Standing].
 type SwarmVoteQuery struct {
 	Caller
-	ID string `json:"id,omitempty" jsonschema:"all votes if unset"`
+	ID string `json:"id,omitempty" jsonschema:"the latest vote if unset"`
 }
 
-// A Standing is one vote, or if none was named, all.
-type Standing struct {
-	*swarm.Consensus
-	Requests []swarm.Consensus `json:"requests,omitzero"`
+// Standing returns how one vote stands.
+func (s Swarm) Standing(ctx context.Context, in SwarmVoteQuery) (swarm.Consensus, error) {
+	if in.ID != "" {
+		return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (swarm.Consensus, error) { return sw.Consensus(ctx, in.ID) })
+	}
+	all, err := s.Votes(ctx, in.Caller)
+	if err != nil || all.Count == 0 {
+		return swarm.Consensus{}, cmp.Or(err, errors.New("there has been no vote in this project"))
+	}
+	return all.Requests[all.Count-1], nil
 }
 
-// Standing returns how a vote stands, or how all do.
-func (s Swarm) Standing(ctx context.Context, in SwarmVoteQuery) (Standing, error) {
-	return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (Standing, error) {
-		if in.ID == "" {
-			all, err := sw.Consensuses(ctx)
-			return Standing{Requests: all}, err
-		}
-		one, err := sw.Consensus(ctx, in.ID)
-		return Standing{Consensus: &one}, err
+// SwarmVotes is the result of [Swarm.Votes].
+type SwarmVotes struct {
+	Count    int               `json:"count"`
+	Requests []swarm.Consensus `json:"requests"`
+}
+
+// Votes returns how every vote stands.
+func (s Swarm) Votes(ctx context.Context, in Caller) (SwarmVotes, error) {
+	return looking(ctx, s, in, func(sw *swarm.Swarm) (SwarmVotes, error) {
+		votes, err := sw.Consensuses(ctx)
+		return SwarmVotes{len(votes), votes}, err
 	})
 }

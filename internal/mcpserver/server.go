@@ -33,6 +33,7 @@ func sets() []set {
 	return []set{
 		{DefaultSet, addHooks},
 		{"swarm", addSwarm},
+		{"v2", addV2},
 	}
 }
 
