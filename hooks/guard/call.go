@@ -70,6 +70,8 @@ func follower(name string) func(call) string {
 		return call.source
 	case "trap":
 		return call.trap
+	case "alias":
+		return call.alias
 	case "su", "runuser", "script":
 		return call.su
 	case "ssh":
@@ -88,6 +90,12 @@ func follower(name string) func(call) string {
 		return func(call) string { return "/tmp/tmp.XXXXXX\n" }
 	case "which":
 		return func(c call) string { return strings.Join(c.parse("").operands, "\n") }
+	case "ls":
+		return call.ls
+	case "dirname", "realpath", "readlink":
+		return call.pathOf
+	case "git":
+		return call.git
 	case "read":
 		return call.read
 	case "echo", "printf":
@@ -127,8 +135,10 @@ func checker(name string) func(call) {
 		return call.dd
 	case "kill":
 		return call.kill
-	case "git":
-		return call.git
+	case "ln", "sed":
+		return call.inPlace
+	case "drop", "delete":
+		return call.sqlAlone
 	case "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb", "clickhouse-client", "cockroach", "cqlsh", "bq", "snowsql":
 		return call.sql
 	case "mongo", "mongosh":

@@ -31,8 +31,16 @@ func (c call) sql() {
 	}
 }
 
+// sqlAlone covers a statement that was given without its client.
+func (c call) sqlAlone() {
+	call{sh: c.sh, name: "The statement", stdin: c.name + " " + strings.Join(c.args, " ")}.sql()
+}
+
 // rateSQL rates one statement from its words, which are in upper case.
 func rateSQL(words []string) (Risk, string) {
+	if len(words) > 0 && words[0] == "WITH" {
+		words = words[max(slices.Index(words, "DELETE"), slices.Index(words, "UPDATE"), 0):]
+	}
 	if len(words) < 2 {
 		return Low, ""
 	}
@@ -41,9 +49,9 @@ func rateSQL(words []string) (Risk, string) {
 	switch verb := words[0]; {
 	case verb == "DROP" && listed("DATABASE SCHEMA TABLE KEYSPACE OWNED", words[1]):
 		return Critical, "runs DROP " + words[1]
-	case verb == "TRUNCATE", verb == "DELETE" && allRows:
+	case verb == "TRUNCATE", verb == "DELETE" && allRows && slices.Contains(words, "FROM"):
 		return Critical, "deletes every row of a table"
-	case verb == "UPDATE" && allRows:
+	case verb == "UPDATE" && allRows && slices.Contains(words, "SET"):
 		return High, "changes every row of a table"
 	case verb == "DROP", verb == "ALTER" && slices.Contains(words, "DROP"):
 		return High, "drops part of a schema"

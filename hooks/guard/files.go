@@ -105,6 +105,14 @@ func (c call) transfer() {
 	}
 }
 
+// inPlace covers ln -f and sed -i, which replace the last file that they name.
+func (c call) inPlace() {
+	a := c.parse("e expression")
+	if n := len(a.operands); n > 0 && (c.name == "ln" && a.has("f force") || c.name == "sed" && a.has("i in-place")) {
+		c.sh.write(c.name, a.operands[n-1], unknown)
+	}
+}
+
 func (c call) rsync() {
 	a := c.parse("e f rsh exclude include filter")
 	deletes := slices.ContainsFunc(a.options, func(o option) bool { return strings.HasPrefix(o.name, "del") })

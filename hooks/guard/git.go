@@ -7,11 +7,18 @@ import (
 
 const sharedBranches = "main master trunk develop production release"
 
-func (c call) git() {
+func (c call) git() string {
 	words := c.parseLeading("C c git-dir work-tree namespace").operands
-	if len(words) == 0 {
-		return
+	if slices.Equal(words, []string{"rev-parse", "--show-toplevel"}) {
+		return c.sh.start.Dir // or a folder above it
 	}
+	if len(words) > 0 {
+		c.gitCommand(words)
+	}
+	return unknown
+}
+
+func (c call) gitCommand(words []string) {
 	// A commit's message and the like are values, and never read as flags.
 	a := parseArgs(words[1:], "m message o push-option e exclude", false)
 	if words[0] == "push" {

@@ -56,7 +56,7 @@ var rules = []rule{
 	{"docker podman", "volume rm|remove|prune", High, "deletes volumes and their data", ""},
 	{"docker podman", "system prune", High, "deletes all that no container is using", ""},
 	{"docker podman docker-compose", "down -v|--volumes", High, "deletes volumes and their data", "Leave out --volumes"},
-	{"docker podman", "run --privileged", High, "gives a container control of the machine", ""},
+	{"docker podman", "run --privileged|/:/*", High, "gives a container control of the machine", ""},
 	{"docker podman", "rm|rmi|prune", Medium, "deletes containers or images", ""},
 	{"kubectl oc", "auth can-i", Low, "", ""},
 	{"kubectl oc", "delete ns|ns/*|namespace*|pv|pvc|persistentvolume*|node|nodes|crd|--all|-a|--all-namespaces", Critical, "deletes a whole part of a cluster", checkCluster},

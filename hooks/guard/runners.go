@@ -26,6 +26,7 @@ var wrappers = []wrapper{
 	{names: "timeout gtimeout", valued: "s k signal kill-after", own: 1},
 	{names: "flock", valued: "w E timeout", own: 1},
 	{names: "chroot taskset chrt", own: 1},
+	{names: "uv poetry pipenv bundle", own: 1}, // run or exec
 }
 
 func wrapperNamed(name string) (wrapper, bool) {
@@ -55,11 +56,20 @@ func (c call) unwrap() string {
 	case c.name == "flock" && len(argv) > 0 && argv[0] == "-c", w.root && len(argv) == 0 && a.has("s i"):
 		argv = append([]string{"sh"}, argv...)
 	}
+	if dirs := a.values("C chdir"); c.name == "env" && len(dirs) > 0 {
+		return c.sh.subshell(func() string {
+			c.sh.dir = c.sh.resolve(dirs[0])
+			return c.sh.call(argv, c.stdin)
+		})
+	}
 	return c.sh.call(argv, c.stdin)
 }
 
 // shell follows the script that a shell gets from -c, a file or its input.
 func (c call) shell() string {
+	for len(c.args) > 0 && strings.HasPrefix(c.args[0], "+") {
+		c.args = c.args[1:] // an option that is turned off
+	}
 	a := c.parseLeading("o O rcfile init-file")
 	switch {
 	case a.has("n version help"):
@@ -102,14 +112,18 @@ func (c call) source() string {
 	return c.runFile(c.stdin)
 }
 
-// interpreter looks at where a program in another language comes from. It does
-// not read that language.
+// interpreter looks at where a program in another language comes from. Of
+// the language itself it knows only a few calls, in a one-liner.
 func (c call) interpreter() string {
 	const inline = "c e E m p r eval print"
 	a := c.parseLeading(inline)
 	program := strings.Join(a.values(inline), "")
 	switch {
 	case a.has(inline):
+		for _, script := range literalsPassedTo(program, "system popen execSync") {
+			c.runFile(script)
+		}
+		c.sh.deletes(c.name, literalsPassedTo(program, "rmtree rmSync rm_rf"))
 	case readsStdin(a):
 		program = c.stdin
 	default:
@@ -119,6 +133,28 @@ func (c call) interpreter() string {
 		c.sh.runsDownload()
 	}
 	return derived(c.stdin)
+}
+
+// literalsPassedTo returns the quoted text that begins each call of the listed functions.
+func literalsPassedTo(program, functions string) (literals []string) {
+	for function := range strings.SplitSeq(functions, " ") {
+		for _, call := range strings.Split(program, function+"(")[1:] {
+			if strings.HasPrefix(call, `"`) || strings.HasPrefix(call, "'") {
+				literal, _, _ := strings.Cut(call[1:], call[:1])
+				literals = append(literals, literal)
+			}
+		}
+	}
+	return literals
+}
+
+// alias follows each definition at once, as for a function.
+func (c call) alias() string {
+	for _, definition := range c.args {
+		_, text, _ := strings.Cut(definition, "=")
+		c.runFile(text)
+	}
+	return ""
 }
 
 func (sh *shell) runsDownload() {

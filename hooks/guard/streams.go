@@ -29,6 +29,26 @@ func (c call) cd() string {
 	return ""
 }
 
+// ls stands for a listing by the globs that it is given, or else by "*".
+func (c call) ls() string {
+	operands := c.parse("").operands
+	if strings.Contains(strings.Join(operands, ""), "*") {
+		return strings.Join(operands, "\n")
+	}
+	return "*"
+}
+
+func (c call) pathOf() string {
+	switch operands := c.parse("").operands; {
+	case len(operands) != 1 || !isKnown(operands[0]):
+		return unknown
+	case c.name == "dirname":
+		return path.Dir(path.Clean(operands[0]))
+	default:
+		return c.sh.resolve(operands[0])
+	}
+}
+
 // read puts the first line of input into each variable, which is near enough for
 // the usual `… | while read name`.
 func (c call) read() string {

@@ -31,10 +31,13 @@ var roles = []role{
 	{"researcher", []routing.Phase{routing.Explore}, "research compare survey"},
 }
 
-const (
-	// filler is in most descriptions, and tells no agent from another.
-	filler = "use used agent code task file user need work help expert specialist proactively example new add make"
+// filler is in most descriptions, and tells no agent from another.
+var filler = []string{
+	"use", "used", "agent", "code", "task", "file", "user", "need", "work", "help",
+	"expert", "specialist", "proactively", "example", "new", "add", "make",
+}
 
+const (
 	// fits is the score from which a real agent is preferred to a role. For a task
 	// of four words, two words of a description reach it, or one of a name, or two
 	// successes on that very task.
@@ -209,7 +212,7 @@ func stems(text string) []string {
 			continue
 		}
 		for word := range words.Parts(token.Raw) {
-			if !words.IsStop(word) && !strings.Contains(" "+filler+" ", " "+word+" ") {
+			if !words.IsStop(word) && !slices.Contains(filler, word) {
 				all = append(all, words.Stem(word))
 			}
 		}

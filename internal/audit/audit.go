@@ -150,7 +150,7 @@ func (t Trail) rotate() error {
 	}
 	defer lock.Close()
 	if info, err := os.Stat(t.current); err != nil || info.Size() < MaxGeneration {
-		return nil //nolint:nilerr // another process has just rotated it
+		return nil // another process has just rotated it
 	}
 	sum, _, err := t.past()
 	if err != nil {

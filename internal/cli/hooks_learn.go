@@ -58,7 +58,7 @@ the router has learned more. Read the files before you commit them.`,
 func printBuiltAgents(p *ui.Page, built handlers.BuiltAgents) {
 	for _, a := range built.Agents {
 		if a.Written {
-			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Route.Short(), "the session's route"), ui.Plural(a.Lessons, "lesson"))
+			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Short(), "the session's route"), ui.Plural(a.Lessons, "lesson"))
 		} else {
 			p.Printf("Kept %s, which exists; --force replaces it", a.Path)
 		}

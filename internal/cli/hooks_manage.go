@@ -19,7 +19,8 @@ func (c *console) hooksList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the hooks and how often each has run",
-		Long:  `List the built-in hooks and your own, in the order in which they run.`,
+		Long:  `List the built-in hooks and your own, in the order in which they run. One that
+is "on call" runs for these commands and the MCP tools, and not on a session's events.`,
 		Example: `  router hooks list
   router hooks list --category user --include-disabled`,
 	}
@@ -35,6 +36,8 @@ func printHookList(p *ui.Page, list handlers.HookList) {
 		style, enabled, last := ui.Plain, "yes", "never"
 		if !h.Enabled {
 			style, enabled = ui.Faint, "no"
+		} else if !h.InSessions {
+			enabled = "on call"
 		}
 		if h.LastRun != nil {
 			last = h.LastRun.Local().Format("2006-01-02 15:04")

@@ -34,7 +34,7 @@ func printEditAdvice(p *ui.Page, a handlers.EditAdvice) {
 	if a.SuggestedAgent != "" {
 		p.Printf("Suggested agent: %s", a.SuggestedAgent)
 	}
-	printSection(p, "Related files", a.RelatedFiles, func(r handlers.RelatedFile) []string { return []string{r.Path, r.Reason} })
+	printSection(p, "Related files", a.RelatedFiles, func(r handlers.RelatedFile) []string { return []string{r.Reason, r.Path} })
 	printSection(p, "Earlier changes", a.SimilarEdits, func(e handlers.PastEdit) []string {
 		return []string{e.Time.Format(time.DateOnly), string(e.Kind), e.Outcome, e.Task}
 	})

@@ -72,6 +72,17 @@ func TestMCPListsTheHooksSet(t *testing.T) {
 	}
 }
 
+func TestMCPServesOnlyTheSetsAskedFor(t *testing.T) {
+	t.Parallel()
+	c := connectMCP(t, t.TempDir(), "--tools", "swarm")
+	if got := c.call("hooks_metrics", `{}`); !strings.HasPrefix(got, "protocol error") {
+		t.Error(got)
+	}
+	if out, err := mcpServer(t, t.TempDir(), "--tools", "hooks,magic").CombinedOutput(); err == nil || !strings.Contains(string(out), "choose among") {
+		t.Errorf("got %s, %v", out, err)
+	}
+}
+
 func TestMCPTools(t *testing.T) {
 	t.Parallel()
 	c := connectMCP(t, t.TempDir())
@@ -87,7 +98,7 @@ func TestMCPTools(t *testing.T) {
 		{"hooks_pretrain", `{}`, `"commits":{`},
 		{"hooks_metrics", `{"category": "edits", "timeRange": "day"}`, `"edits":{"failures":1`},
 		{"hooks_list", `{"category": "security"}`, `"runs":2`},
-		{"memory_store", `{"key": "db", "value": "orders are kept in PostgreSQL"}`, `"namespace":"default"`},
+		{"memory_store", `{"key": "db", "value": "orders are kept in PostgreSQL"}`, `"namespace":"default","origin":"agent"`},
 		{"memory_store", `{"key": "limits", "value": {"orders": 5}, "namespace": "api"}`, `"value":"{\"orders\":5}"`},
 		{"memory_search", `{"query": "where are orders kept?", "limit": 1}`, `PostgreSQL`},
 		{"memory_search", `{"query": "orders", "namespace": "api"}`, `"count":1`},

@@ -26,7 +26,8 @@ type blueprint struct {
 	duty        string // the start of its prompt
 	typical     string // a task whose route it gets
 	cues        string // words that mark a lesson of any kind as its concern
-	kinds       []trajectories.LessonKind
+
+	kinds []trajectories.LessonKind // of the lessons that concern it; nil for all
 }
 
 var blueprints = []blueprint{
@@ -34,7 +35,6 @@ var blueprints = []blueprint{
 		name: "project-coder", description: "Implements features and fixes in this project, following what has worked here.",
 		duty:    "Make the change that is asked for, in the style of the code around it. Run the project's checks before you finish.",
 		typical: "implement the new feature in the code",
-		kinds:   []trajectories.LessonKind{trajectories.LessonCheck, trajectories.LessonTogether, trajectories.LessonFix, trajectories.LessonFact, trajectories.LessonInsight, trajectories.LessonPattern},
 	},
 	{
 		name: "project-reviewer", description: "Reviews a diff or pull request in this project for bugs and missed files.",
@@ -120,7 +120,8 @@ func (b blueprint) pick(lessons []trajectories.Lesson) (texts []string) {
 	const eachKind, maxLength = 5, 400
 	taken := map[trajectories.LessonKind]int{}
 	for _, l := range lessons {
-		concerns := slices.Contains(b.kinds, l.Kind) || slices.ContainsFunc(strings.Fields(b.cues), func(cue string) bool { return mentions(l, cue) })
+		concerns := b.kinds == nil || slices.Contains(b.kinds, l.Kind) ||
+			slices.ContainsFunc(strings.Fields(b.cues), func(cue string) bool { return mentions(l, cue) })
 		if concerns && l.Confidence >= DefaultMinConfidence && taken[l.Kind] < eachKind {
 			taken[l.Kind]++
 			texts = append(texts, textio.Clip(textio.OneLine(l.Text), maxLength))

@@ -232,7 +232,7 @@ func (k *FileKnowledge) addCompanions(f file, changes []trajectories.Trajectory)
 		}
 		listed := slices.ContainsFunc(k.RelatedFiles, func(r RelatedFile) bool { return r.Path == path })
 		if _, err := os.Stat(filepath.Join(f.top, path)); err == nil && !listed {
-			k.RelatedFiles = append(k.RelatedFiles, RelatedFile{path, fmt.Sprintf("changed with it %d of the last %d times", n, total)})
+			k.RelatedFiles = append(k.RelatedFiles, RelatedFile{path, fmt.Sprintf("in %d of its last %d changes", n, total)})
 		}
 	}
 }

@@ -23,6 +23,7 @@ type ListRequest struct {
 type HookList struct {
 	Total int          `json:"total"`
 	Hooks []ListedHook `json:"hooks"`
+	Notes
 }
 
 // A ListedHook is a hook and its runs, in every process and project.
@@ -89,7 +90,17 @@ func (h *Handlers) List(_ context.Context, req ListRequest) (HookList, error) {
 		}
 		listed = append(listed, hook)
 	}
-	return HookList{len(listed), listed}, nil
+	list := HookList{len(listed), listed, Notes{Warnings: []string{}}}
+	for _, name := range h.config.Hooks.Disabled {
+		if !hasHook(all, name) {
+			list.warn("hooks.disabled in the config names %s, and there is no such hook", name)
+		}
+	}
+	return list, nil
+}
+
+func hasHook(all []ListedHook, name string) bool {
+	return slices.ContainsFunc(all, func(l ListedHook) bool { return l.Name == name })
 }
 
 // SetEnabled enables or disables the hooks of a name, in the user's config.
@@ -98,7 +109,7 @@ func (h *Handlers) SetEnabled(name string, enabled bool) error {
 		return err
 	}
 	name = strings.ToLower(name)
-	if !h.disabled(name) && !slices.ContainsFunc(h.everyHook(), func(l ListedHook) bool { return l.Name == name }) {
+	if !h.disabled(name) && !hasHook(h.everyHook(), name) {
 		return fmt.Errorf("there is no hook called %q: router hooks list shows them", name)
 	}
 	if h.disabled(name) != enabled {

@@ -51,9 +51,13 @@ func (k MemoryKey) lesson(a *app.App) trajectories.Lesson {
 	return trajectories.Lesson{Project: a.Project(), Kind: trajectories.LessonNote, Key: k.Key, Namespace: k.Namespace}
 }
 
+// originAgent marks a note that a model may have written. It can be searched for,
+// but is never offered in a session as the user's own notes are.
+const originAgent = "agent"
+
 func noteOf(a *app.App, key MemoryKey, text string) (trajectories.Lesson, error) {
 	note := key.lesson(a)
-	note.Text, note.Cue, note.Confidence = text, key.Key, 1
+	note.Text, note.Cue, note.Confidence, note.Origin = text, key.Key, 1, originAgent
 	return note, cmp.Or(
 		need("key", key.Key, maxLabel), checkID("namespace", cmp.Or(key.Namespace, "default")),
 		need("value", text, reasoningbank.MaxLesson))

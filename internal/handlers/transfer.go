@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +66,10 @@ func (h *Handlers) Transfer(ctx context.Context, req TransferRequest) (Transferr
 	err = bank.Update(ctx, func(tx *reasoningbank.Tx) error {
 		for _, l := range lessons {
 			// The trajectories that bore it out stay behind.
-			l.Project, l.Origin, l.Support, l.Against, l.Time = h.App.Project(), cmp.Or(l.Origin, source), nil, nil, time.Time{}
+			l.Project, l.Support, l.Against, l.Time = h.App.Project(), nil, nil, time.Time{}
+			if !strings.HasPrefix(l.Origin, reasoningbank.OriginTeam) {
+				l.Origin = source
+			}
 			l.ID = bank.LessonID(l)
 			if err := res.copy(tx, l); err != nil {
 				return err
