@@ -24,10 +24,17 @@ func (k Kind) String() string { return [...]string{"none", "correction", "approv
 func Read(prompt string) Kind {
 	text := sentences(prompt)
 	switch complaint := weigh(text, complaints[:]); {
-	case complaint >= enough:
+	case complaint >= enough, complaint == strong && terse(text):
 		return Correction
 	case weigh(text, praise[:])-max(complaint, 0) >= enough:
 		return Approval
 	}
 	return None
+}
+
+// terse reports whether a prompt is a few words, so that a cue is all that it
+// says. One word is not enough: "no" may well answer a question.
+func terse(text []sentence) bool {
+	const most = 7
+	return len(text) == 1 && !text[0].asked && len(text[0].words) > 1 && len(text[0].words) <= most
 }

@@ -17,6 +17,12 @@ type cue struct {
 	pattern string
 }
 
+// asks reports whether the cue is itself a question, and a reproachful one.
+func (c cue) asks() bool {
+	first, _, _ := strings.Cut(c.pattern, " ")
+	return first == "why" || first == "did"
+}
+
 // The weights of cues.
 const (
 	enough = 4
@@ -75,7 +81,7 @@ func weigh(text []sentence, cues []cue) (sum int) {
 				passed += len(s.words)
 				continue
 			}
-			doubtful := s.asked && !strings.HasPrefix(c.pattern, "why") || passed+at >= openingWords
+			doubtful := s.asked && !c.asks() || passed+at >= openingWords
 			if doubtful && c.weight > 0 {
 				sum += c.weight / 2
 			} else {
