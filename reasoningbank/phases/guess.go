@@ -43,13 +43,6 @@ const (
 	minConfidence = 0.25
 )
 
-// credible reports whether a phase may be guessed at this chance. Hard work on
-// the cheapest route is the costliest mistake, and Continue may inherit that route.
-func credible(phase routing.Phase, chance float64) bool {
-	const minMechanical, minContinue = 0.55, 0.45
-	return (phase != routing.Mechanical || chance >= minMechanical) && (phase != routing.Continue || chance >= minContinue)
-}
-
 // Guess returns the phase of a prompt, given its neighbours, nearest first. The
 // phase is empty if no guess is good enough.
 func (l *Learned) Guess(p Prompt, near []Neighbour) routing.Guess {
@@ -68,11 +61,7 @@ func (l *Learned) Guess(p Prompt, near []Neighbour) routing.Guess {
 		chances = poll(p.reading(), phases, read, near)
 	}
 
-	for i, phase := range phases {
-		if !credible(phase, chances[i]) {
-			chances[i] = 0
-		}
-	}
+	ruleOut(phases, chances)
 	best := likeliest(chances)
 	g := routing.Guess{Phase: phases[best], Confidence: math.Round(chances[best]*1000) / 1000}
 	switch {
@@ -117,6 +106,21 @@ func poll(own reading, phases []routing.Phase, read []float64, near []Neighbour)
 		chances[i] /= total
 	}
 	return chances
+}
+
+// ruleOut zeroes the chances of phases that are not sure enough to act on. Hard
+// work on the cheapest route is the costliest mistake, and Continue may inherit
+// that route.
+func ruleOut(phases []routing.Phase, chances []float64) {
+	const minMechanical, minContinue, maxDemanding = 0.55, 0.45, 0.2
+	of := func(phase routing.Phase) *float64 { return &chances[slices.Index(phases, phase)] }
+	demanding := *of(routing.Plan) + *of(routing.Reflect) + *of(routing.Judge)
+	if chance := of(routing.Mechanical); *chance < minMechanical || demanding > maxDemanding {
+		*chance = 0
+	}
+	if chance := of(routing.Continue); *chance < minContinue {
+		*chance = 0
+	}
 }
 
 func likeliest(chances []float64) int { return slices.Index(chances, slices.Max(chances)) }

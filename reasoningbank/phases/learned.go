@@ -9,16 +9,19 @@ import (
 	"example.com/router/routing"
 )
 
-// edition numbers the features. Raise it when they change: what was learned on
+// edition numbers the features and their layout. Raise it when they change: what was learned on
 // the old ones is then dropped, while the votes are kept.
-const edition = 2
+const edition = 3
 
 const (
-	buckets = 4096
+	buckets    = 2048
+	columnSize = 4 * buckets // bytes
 
-	// The nth text takes a step of learningRate / √(1 + n/patience).
-	learningRate = 0.5
-	patience     = 500
+	// A bucket's weight is the sum of its steps times 1/√(1 + use/patience), where
+	// use is the sum of the squares of the features that fell in it. So a rare word
+	// is learned fast, while the noise in a common one dies down.
+	learningRate = 1.4
+	patience     = 0.15
 
 	// ownPhaseScore is where a phase of the user's own starts, in log-odds. The
 	// built-in phases average 0.
@@ -27,8 +30,8 @@ const (
 	// momentum is the lead, in log-odds, of the phase of the turn before.
 	momentum = 0.6
 
-	// learnedUnit is the value of 1 in a learned weight. Whole numbers make it
-	// exact to take a step back, and 16 bits of them reach ±32.
+	// learnedUnit is the value of 1 in a column. Whole numbers make it exact to
+	// take a step back, and 32 bits of them reach two million.
 	learnedUnit = 1.0 / 1024
 
 	// maxColumns bounds the size. Further phases are learned from neighbours alone.
@@ -40,47 +43,68 @@ const (
 // it can be taken back exactly. Features are folded into a few thousand buckets:
 // the size is fixed, and no word can be read back. The zero value knows nothing.
 type Learned struct {
-	texts   int64 // how many have taken a step
+	use     column // it has no phase
 	columns []column
 }
 
-// A column holds a phase's weights, as little-endian int16s that are read in place.
+// A column holds a number for each bucket, as little-endian int32s that are read
+// in place.
 type column struct {
-	phase   routing.Phase
-	weights []byte
+	phase routing.Phase
+	data  []byte
 }
 
-// bucket returns the bytes of a feature's weight, and the feature's value. Its
-// sign is random, so that the features that share a bucket tend to cancel.
-func (c column) bucket(f feature) (weight []byte, value float64) {
-	value = float64(f.weight)
-	if f.key>>31 == 1 {
-		value = -value
+func (c column) at(f feature) float64 {
+	return float64(int32(binary.LittleEndian.Uint32(c.data[f.key%buckets*4:]))) * learnedUnit
+}
+
+// add adds a number of learnedUnits to a feature's bucket.
+func (c *column) add(f feature, units float64) {
+	if c.data == nil {
+		c.data = make([]byte, columnSize)
 	}
-	return c.weights[f.key%buckets*2:], value
+	bucket := c.data[f.key%buckets*4:]
+	binary.LittleEndian.PutUint32(bucket, binary.LittleEndian.Uint32(bucket)+uint32(int32(math.Round(units))))
 }
 
-func (c column) score(p Prompt) (sum float64) {
+func (c column) empty() bool { return len(bytes.TrimLeft(c.data, "\x00")) == 0 }
+
+// signed returns a feature's weight with a random sign, so that the features
+// that share a bucket tend to cancel.
+func (f feature) signed() float64 { return float64(f.weight) * (1 - 2*float64(f.key>>31)) }
+
+// score returns what a column adds to the log-odds of its phase.
+func (l *Learned) score(c column, p Prompt) (sum float64) {
 	for _, f := range p.features {
-		weight, value := c.bucket(f)
-		sum += value * float64(int16(binary.LittleEndian.Uint16(weight)))
+		sum += f.signed() * c.at(f) / math.Sqrt(1+max(l.use.at(f), 0)/patience)
 	}
-	return sum * learnedUnit
+	return sum
 }
 
-// move adds step times the prompt's features to the weights of a phase.
-func (l *Learned) move(phase routing.Phase, p Prompt, step int64) {
-	if step == 0 {
+// walk takes the steps that v holds for a prompt: forwards if direction is 1, and
+// back if it is -1.
+func (l *Learned) walk(p Prompt, v *Votes, direction float64) {
+	moved := false
+	for _, b := range v.ballots {
+		if b.step == 0 {
+			continue
+		}
+		i := slices.IndexFunc(l.columns, func(c column) bool { return c.phase == b.phase })
+		if i < 0 {
+			i, l.columns = len(l.columns), append(l.columns, column{phase: b.phase})
+		}
+		for _, f := range p.features {
+			l.columns[i].add(f, direction*f.signed()*float64(b.step))
+		}
+		moved = true
+	}
+	if !moved {
 		return
 	}
-	i := slices.IndexFunc(l.columns, func(c column) bool { return c.phase == phase })
-	if i < 0 {
-		i, l.columns = len(l.columns), append(l.columns, column{phase, make([]byte, 2*buckets)})
-	}
 	for _, f := range p.features {
-		weight, value := l.columns[i].bucket(f)
-		binary.LittleEndian.PutUint16(weight, binary.LittleEndian.Uint16(weight)+uint16(int16(math.Round(value*float64(step)))))
+		l.use.add(f, direction*f.signed()*f.signed()/learnedUnit)
 	}
+	l.columns = slices.DeleteFunc(l.columns, column.empty)
 }
 
 // phases returns the built-in phases, then the others that have weights.
@@ -105,7 +129,7 @@ func (l *Learned) chances(p Prompt, phases []routing.Phase) []float64 {
 		scores = append(scores, ownPhaseScore)
 	}
 	for _, c := range l.columns {
-		scores[slices.Index(phases, c.phase)] += c.score(p)
+		scores[slices.Index(phases, c.phase)] += l.score(c, p)
 	}
 	if i := slices.Index(phases, p.previous); i >= 0 {
 		scores[i] += momentum
@@ -119,59 +143,36 @@ func (l *Learned) chances(p Prompt, phases []routing.Phase) []float64 {
 
 // Learn brings l up to date with the votes on a text, and notes in them what it did.
 func (l *Learned) Learn(p Prompt, v *Votes) {
-	l.unlearn(p, v)
-	v.reading = p.reading()
-	if p.assents() {
-		return
+	if v.edition == edition {
+		l.walk(p, v, -1)
 	}
+	v.edition, v.reading = edition, p.reading()
+	for i := range v.ballots {
+		v.ballots[i].step = 0
+	}
+
 	phases := v.appendVoted(l.phases())
 	phases = phases[:min(len(phases), max(maxColumns, len(l.phases())))]
 	before := l.chances(p, phases)
 	after, weight := v.belief(phases, before)
-	if after[0] >= 0.5 {
+	if weight == 0 || p.assents() || after[0] >= 0.5 {
 		return
 	}
-	// Steps shrink as texts add up, so that their noise does not.
-	rate := weight * learningRate / math.Sqrt(1+float64(l.texts)/patience)
-	for i := 1; i < len(phases) && weight > 0; i++ {
+	for i := 1; i < len(phases); i++ { // all but Continue
 		miss := after[i]/(1-after[0]) - before[i]/(1-before[0])
-		if step := int64(rate * miss / learnedUnit); step != 0 {
-			v.ballot(phases[i]).step = step
-			l.move(phases[i], p, step)
-		}
+		v.ballot(phases[i]).step = int64(weight * learningRate * miss / learnedUnit)
 	}
-	if v.stepped() {
-		l.texts++
-	}
-}
-
-// unlearn takes back the step that a text took.
-func (l *Learned) unlearn(p Prompt, v *Votes) {
-	if v.edition == edition && v.stepped() {
-		l.texts = max(l.texts-1, 0)
-		for _, b := range v.ballots {
-			l.move(b.phase, p, -b.step)
-		}
-		l.columns = slices.DeleteFunc(l.columns, func(c column) bool { return len(bytes.TrimLeft(c.weights, "\x00")) == 0 })
-	}
-	v.edition = edition
-	for i := range v.ballots {
-		v.ballots[i].step = 0
-	}
-}
-
-func (v Votes) stepped() bool {
-	return slices.ContainsFunc(v.ballots, func(b ballot) bool { return b.step != 0 })
+	l.walk(p, v, +1)
 }
 
 // MarshalBinary encodes l. If it knows nothing, that takes no bytes.
 func (l *Learned) MarshalBinary() ([]byte, error) {
-	if l.texts == 0 {
+	if l.use.empty() {
 		return nil, nil
 	}
-	data := binary.AppendVarint([]byte{edition}, l.texts)
+	data := append([]byte{edition}, l.use.data...)
 	for _, c := range l.columns {
-		data = append(appendPhase(data, c.phase), c.weights...)
+		data = append(appendPhase(data, c.phase), c.data...)
 	}
 	return data, nil
 }
@@ -183,9 +184,9 @@ func (l *Learned) UnmarshalBinary(data []byte) error {
 		return nil
 	}
 	d := decoder{rest: bytes.Clone(data[1:])}
-	l.texts = d.count()
+	l.use.data = d.bytes(columnSize)
 	for len(d.rest) > 0 {
-		l.columns = append(l.columns, column{d.phase(), d.bytes(2 * buckets)})
+		l.columns = append(l.columns, column{d.phase(), d.bytes(columnSize)})
 	}
 	return d.err
 }

@@ -56,8 +56,8 @@ func TestTakingEveryVoteBackLeavesNothing(t *testing.T) {
 		for _, tr := range rapid.Permutation(all).Draw(t, "order") {
 			revise(tr.Task, &tr, nil)
 		}
-		if len(l.columns) > 0 || l.texts > 0 {
-			t.Errorf("%d texts and %d columns are left", l.texts, len(l.columns))
+		if len(l.columns) > 0 || !l.use.empty() {
+			t.Errorf("%d columns are left, or their use", len(l.columns))
 		}
 		for task, v := range votes {
 			if data := reload(t, &v); data != nil {
@@ -69,7 +69,7 @@ func TestTakingEveryVoteBackLeavesNothing(t *testing.T) {
 
 // A step that was taken on other features cannot be taken back.
 func TestEditionFollowsTheFeatures(t *testing.T) {
-	const pinnedEdition, pinnedSum = 2, 0x2125b792
+	const pinnedEdition, pinnedSum = 3, 0x2125b792
 	sum := crc32.NewIEEE()
 	for _, text := range readLines(t, "context") {
 		for _, f := range Read(text).features {
