@@ -15,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/store"
 	"example.com/router/swarm"
 )
@@ -99,7 +100,7 @@ func TestSixteenProcessesRacing(t *testing.T) {
 		cmd := exec.CommandContext(ctx, os.Args[0])
 		cmd.Env, cmd.Stderr = append(os.Environ(), "SWARM_RACER="+name, "SWARM_DIR="+w.db.Dir()), os.Stderr
 		gun, out := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
-		equal(t, "start", cmd.Start(), nil)
+		testenv.Equal(t, "start", cmd.Start(), nil)
 		must(io.ReadFull(out, make([]byte, len("ready\n"))))
 		cmds, guns, outputs = append(cmds, cmd), append(guns, gun), append(outputs, out)
 	}
@@ -115,8 +116,8 @@ func TestSixteenProcessesRacing(t *testing.T) {
 			t.Errorf("%s: %v", names[i], err)
 		}
 	}
-	equal(t, "wins", got, want)
-	equal(t, "votes", must(w.Consensus(ctx, vote)).Votes, map[string]int{"yes": racers, "no": 1})
+	testenv.Equal(t, "wins", got, want)
+	testenv.Equal(t, "votes", must(w.Consensus(ctx, vote)).Votes, map[string]int{"yes": racers, "no": 1})
 }
 
 // Whatever is sent and read in whatever order, the swarm behaves as one plain

@@ -11,8 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
+	"example.com/router/internal/testenv"
 	"example.com/router/store"
 	"example.com/router/swarm"
 )
@@ -80,13 +79,6 @@ func must[T any](v T, err error) T {
 
 func errOf[T any](_ T, err error) error { return err }
 
-func equal[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
 func TestMessagesComeOnceByPriorityThenAge(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	for _, m := range []swarm.Message{
@@ -99,35 +91,35 @@ func TestMessagesComeOnceByPriorityThenAge(t *testing.T) {
 		m.To = "tester"
 		must(w.as("coder").Send(ctx, m))
 	}
-	equal(t, "a bystander", w.inbox("reviewer"), "")
-	equal(t, "another project", contents(must(must(w.project("web").As("tester", "")).Receive(ctx, everything))), "")
-	equal(t, "by type", contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 9, Type: swarm.TypeQuery}))), "asked")
-	equal(t, "limited", contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 2}))), "urgent|first")
-	equal(t, "the rest", w.inbox("tester"), "second|low")
-	equal(t, "again", w.inbox("tester"), "")
-	equal(t, "history", contents(must(w.as("tester").Delivered(ctx, swarm.Filter{Limit: 2}))), "urgent|second")
+	testenv.Equal(t, "a bystander", w.inbox("reviewer"), "")
+	testenv.Equal(t, "another project", contents(must(must(w.project("web").As("tester", "")).Receive(ctx, everything))), "")
+	testenv.Equal(t, "by type", contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 9, Type: swarm.TypeQuery}))), "asked")
+	testenv.Equal(t, "limited", contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 2}))), "urgent|first")
+	testenv.Equal(t, "the rest", w.inbox("tester"), "second|low")
+	testenv.Equal(t, "again", w.inbox("tester"), "")
+	testenv.Equal(t, "history", contents(must(w.as("tester").Delivered(ctx, swarm.Filter{Limit: 2}))), "urgent|second")
 }
 
 func TestBroadcastReachesEachOtherAgentOnce(t *testing.T) {
 	w := newWorld(t)
 	w.join("tester")
 	w.send("coder", swarm.Everyone, "main is red")
-	equal(t, "the sender", w.inbox("coder"), "")
+	testenv.Equal(t, "the sender", w.inbox("coder"), "")
 	for _, name := range []string{"tester", "latecomer"} {
-		equal(t, name, w.inbox(name), "main is red")
-		equal(t, name+" again", w.inbox(name), "")
+		testenv.Equal(t, name, w.inbox(name), "main is red")
+		testenv.Equal(t, name+" again", w.inbox(name), "")
 	}
 	w.pass(swarm.BroadcastLife)
-	equal(t, "a day late", w.inbox("straggler"), "")
+	testenv.Equal(t, "a day late", w.inbox("straggler"), "")
 }
 
 func TestWaitEndsWithAMessageOrItsPatience(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
-	equal(t, "no patience", contents(must(w.as("tester").Wait(ctx, everything, 0))), "")
+	testenv.Equal(t, "no patience", contents(must(w.as("tester").Wait(ctx, everything, 0))), "")
 	got := make(chan string)
 	go func() { got <- contents(must(w.as("tester").Wait(ctx, everything, time.Hour))) }()
 	w.send("coder", "tester", "ready")
-	equal(t, "waited for", <-got, "ready")
+	testenv.Equal(t, "waited for", <-got, "ready")
 }
 
 func TestFollowSeesEachEventInOrder(t *testing.T) {
@@ -146,8 +138,8 @@ func TestFollowSeesEachEventInOrder(t *testing.T) {
 		}
 		return nil
 	})
-	equal(t, "stopped", errors.Is(err, context.Canceled), true)
-	equal(t, "events", seen, []swarm.EventType{swarm.MessageSent, swarm.AgentRegistered, swarm.MessageDelivered})
+	testenv.Equal(t, "stopped", errors.Is(err, context.Canceled), true)
+	testenv.Equal(t, "events", seen, []swarm.EventType{swarm.MessageSent, swarm.AgentRegistered, swarm.MessageDelivered})
 }
 
 func TestConsensus(t *testing.T) {
@@ -182,12 +174,12 @@ func TestConsensus(t *testing.T) {
 			w.pass(tc.wait)
 			if tc.want.Status != swarm.Pending {
 				w.join("after-the-end")
-				equal(t, "a late vote is refused", errors.Is(errOf(w.as("late").Vote(ctx, id, "jwt")), swarm.ErrRefused), true)
+				testenv.Equal(t, "a late vote is refused", errors.Is(errOf(w.as("late").Vote(ctx, id, "jwt")), swarm.ErrRefused), true)
 			}
 			c := must(w.Consensus(ctx, id))
-			equal(t, "figures", figures{c.Status, c.Outcome(), c.Confidence, c.Participation}, tc.want)
-			equal(t, "a tie has no winner", c.Tie && c.Result != "", false)
-			equal(t, "options counted", len(c.Votes), 3)
+			testenv.Equal(t, "figures", figures{c.Status, c.Outcome(), c.Confidence, c.Participation}, tc.want)
+			testenv.Equal(t, "a tie has no winner", c.Tie && c.Result != "", false)
+			testenv.Equal(t, "options counted", len(c.Votes), 3)
 		})
 	}
 }
@@ -198,9 +190,9 @@ func TestADeadlineIsLoggedOnceByWhoeverLooks(t *testing.T) {
 	w.pass(time.Hour)
 	for range 2 {
 		want := swarm.Event{Seq: 4, Type: swarm.ConsensusExpired, Subject: c.ID, Detail: "expired", Timestamp: c.Deadline}
-		equal(t, "last event", must(w.Events(ctx, 1)), []swarm.Event{want})
+		testenv.Equal(t, "last event", must(w.Events(ctx, 1)), []swarm.Event{want})
 	}
-	equal(t, "the call to vote is gone", w.inbox("b"), "")
+	testenv.Equal(t, "the call to vote is gone", w.inbox("b"), "")
 }
 
 func TestNoVoteWaitsForAnAgentThatLeft(t *testing.T) {
@@ -209,28 +201,28 @@ func TestNoVoteWaitsForAnAgentThatLeft(t *testing.T) {
 	id := must(w.as("a").Propose(ctx, "ship?", []string{"yes", "no"}, time.Minute)).ID
 	must(w.as("a").Vote(ctx, id, "yes"))
 	must(w.as("b").Leave(ctx))
-	equal(t, "result", must(w.Consensuses(ctx))[0].Result, "yes")
-	equal(t, "live", must(w.Stats(ctx)).LiveAgents, 1)
+	testenv.Equal(t, "result", must(w.Consensuses(ctx))[0].Result, "yes")
+	testenv.Equal(t, "live", must(w.Stats(ctx)).LiveAgents, 1)
 }
 
 func TestHandoffFromStartToEnd(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	known := must(swarm.ParseContext(`{"filesModified": ["auth.go"], "nextSteps": ["cover expiry\nand refresh"]}`))
 	id := must(w.as("coder").Hand(ctx, swarm.Handoff{To: "tester", Description: "test the login", Context: known})).ID
-	equal(t, "notice", w.inbox("tester"), "test the login")
-	equal(t, "pending", len(must(w.Handoffs(ctx, swarm.Pending))), 1)
-	equal(t, "Markdown", must(w.as("tester").Accept(ctx, id)).Markdown(),
+	testenv.Equal(t, "notice", w.inbox("tester"), "test the login")
+	testenv.Equal(t, "pending", len(must(w.Handoffs(ctx, swarm.Pending))), 1)
+	testenv.Equal(t, "Markdown", must(w.as("tester").Accept(ctx, id)).Markdown(),
 		"## Handoff from coder\n\ntest the login\n\n### Files modified\n\n- auth.go\n\n### Next steps\n\n- cover expiry\n  and refresh\n")
 	must(w.as("tester").Complete(ctx, id, swarm.Result{"tests": 4}))
-	equal(t, "report", w.inbox("coder"), "completed: test the login\n"+`{"tests":4}`)
+	testenv.Equal(t, "report", w.inbox("coder"), "completed: test the login\n"+`{"tests":4}`)
 
 	id = must(w.as("coder").Hand(ctx, swarm.Handoff{To: "tester", Description: "load test"})).ID
 	must(w.as("tester").Reject(ctx, id, "no staging server"))
-	equal(t, "report", w.inbox("coder"), "rejected: load test\nno staging server")
+	testenv.Equal(t, "report", w.inbox("coder"), "rejected: load test\nno staging server")
 
 	stats := must(w.Stats(ctx))
-	equal(t, "metrics", stats.Metrics, swarm.Metrics{MessagesSent: 4, MessagesReceived: 3, HandoffsInitiated: 2, HandoffsCompleted: 1})
-	equal(t, "waiting", [2]int{stats.PendingMessages, stats.PendingHandoffs}, [2]int{1, 0})
+	testenv.Equal(t, "metrics", stats.Metrics, swarm.Metrics{MessagesSent: 4, MessagesReceived: 3, HandoffsInitiated: 2, HandoffsCompleted: 1})
+	testenv.Equal(t, "waiting", [2]int{stats.PendingMessages, stats.PendingHandoffs}, [2]int{1, 0})
 }
 
 func TestATaskGoesToWhoeverAcceptsIt(t *testing.T) {
@@ -238,10 +230,10 @@ func TestATaskGoesToWhoeverAcceptsIt(t *testing.T) {
 	must(w.as("lead").Hand(ctx, swarm.Handoff{To: swarm.Everyone, Description: "tidy"}))
 	must(w.as("lead").Hand(ctx, swarm.Handoff{To: swarm.Everyone, Description: "fix the outage", Priority: swarm.Critical}))
 	first := must(w.Tasks(ctx, swarm.Pending))[0]
-	equal(t, "first", first.Description, "fix the outage")
-	equal(t, "taker", must(w.as("coder").Accept(ctx, first.ID)).To, "coder")
-	equal(t, "completed by another", errors.Is(errOf(w.as("tester").Complete(ctx, first.ID, nil)), swarm.ErrRefused), true)
-	equal(t, "status", must(w.as("coder").Complete(ctx, first.ID, nil)).Status, swarm.Completed)
+	testenv.Equal(t, "first", first.Description, "fix the outage")
+	testenv.Equal(t, "taker", must(w.as("coder").Accept(ctx, first.ID)).To, "coder")
+	testenv.Equal(t, "completed by another", errors.Is(errOf(w.as("tester").Complete(ctx, first.ID, nil)), swarm.ErrRefused), true)
+	testenv.Equal(t, "status", must(w.as("coder").Complete(ctx, first.ID, nil)).Status, swarm.Completed)
 }
 
 func TestPatterns(t *testing.T) {
@@ -251,16 +243,16 @@ func TestPatterns(t *testing.T) {
 	for range 2 {
 		must(w.as("tester").Acknowledge(ctx, id))
 	}
-	equal(t, "all", len(must(w.Patterns(ctx, "", 0))), 2)
-	equal(t, "good ones", len(must(w.Patterns(ctx, "", 0.9))), 1)
-	equal(t, "acknowledged", must(w.Patterns(ctx, "security", 0))[0].Acknowledgements, []string{"tester"})
+	testenv.Equal(t, "all", len(must(w.Patterns(ctx, "", 0))), 2)
+	testenv.Equal(t, "good ones", len(must(w.Patterns(ctx, "", 0.9))), 1)
+	testenv.Equal(t, "acknowledged", must(w.Patterns(ctx, "security", 0))[0].Acknowledgements, []string{"tester"})
 }
 
 func TestMaxAgentsCountsTheLive(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	must(w.Configure(ctx, swarm.Settings{MaxAgents: 2}))
 	w.join("a", "b", "a")
-	equal(t, "a third", errors.Is(errOf(w.as("c").Join(ctx, swarm.Role{})), swarm.ErrRefused), true)
+	testenv.Equal(t, "a third", errors.Is(errOf(w.as("c").Join(ctx, swarm.Role{})), swarm.ErrRefused), true)
 	must(w.as("b").Leave(ctx))
 	w.join("c")
 }
@@ -268,10 +260,10 @@ func TestMaxAgentsCountsTheLive(t *testing.T) {
 func TestANameBelongsToTheLastHostThatUsedIt(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	for _, host := range []string{"parent", "child", ""} {
-		equal(t, "touch", must(w.As("tester", host)).Touch(ctx), nil)
+		testenv.Equal(t, "touch", must(w.As("tester", host)).Touch(ctx), nil)
 	}
-	equal(t, "parent", len(must(w.Hosted(ctx, "parent"))), 0)
-	equal(t, "child", must(w.Hosted(ctx, "child"))[0].Name(), "tester")
+	testenv.Equal(t, "parent", len(must(w.Hosted(ctx, "parent"))), 0)
+	testenv.Equal(t, "child", must(w.Hosted(ctx, "child"))[0].Name(), "tester")
 }
 
 func TestARefusalSaysWhyAndChangesNothing(t *testing.T) {
@@ -332,7 +324,7 @@ func TestARefusalSaysWhyAndChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	equal(t, "rows", w.dump(), before)
+	testenv.Equal(t, "rows", w.dump(), before)
 }
 
 func TestNoSecretIsStored(t *testing.T) {
@@ -348,8 +340,8 @@ func TestNoSecretIsStored(t *testing.T) {
 	must(m.Reject(ctx, must(m.Hand(ctx, work)).ID, text))
 	id := must(m.Accept(ctx, must(m.Hand(ctx, work)).ID)).ID
 	done := must(m.Complete(ctx, id, swarm.Result{key: []string{text}, "db": map[string]string{"password": word, "host": `"primary"`}}))
-	equal(t, "the rest of the result", done.Result["db"].(map[string]any)["host"], `"primary"`)
-	equal(t, "as a name", errors.Is(errOf(w.As(key, "")), swarm.ErrInvalid), true)
+	testenv.Equal(t, "the rest of the result", done.Result["db"].(map[string]any)["host"], `"primary"`)
+	testenv.Equal(t, "as a name", errors.Is(errOf(w.As(key, "")), swarm.ErrInvalid), true)
 
 	for _, file := range must(filepath.Glob(filepath.Join(w.db.Dir(), "*"))) {
 		if data := string(must(os.ReadFile(file))); strings.Contains(data, key) || strings.Contains(data, word) {
@@ -362,9 +354,9 @@ func TestOldRowsExpire(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	must(w.as("coder").Hand(ctx, swarm.Handoff{To: "tester", Description: "test"}))
 	w.pass(swarm.Retention)
-	equal(t, "stats", must(w.Stats(ctx)), swarm.Stats{Settings: swarm.Settings{Topology: swarm.Mesh}})
+	testenv.Equal(t, "stats", must(w.Stats(ctx)), swarm.Stats{Settings: swarm.Settings{Topology: swarm.Mesh}})
 	must(must(w.project("web").As("newcomer", "")).Join(ctx, swarm.Role{}))
-	equal(t, "rows left, for the newcomer and its event", len(w.dump()), 2)
+	testenv.Equal(t, "rows left, for the newcomer and its event", len(w.dump()), 2)
 }
 
 func TestForget(t *testing.T) {
@@ -376,12 +368,12 @@ func TestForget(t *testing.T) {
 	w.send("coder", "tester", "of late")
 	must(must(w.project("web").As("coder", "")).Send(ctx, swarm.Message{To: "tester", Content: "elsewhere"}))
 
-	equal(t, "by id", swarm.ForgetIDs(ctx, w.db, id), nil)
-	equal(t, "stored", []bool{stored("by id"), stored(id), stored("of old")}, []bool{false, false, true})
-	equal(t, "by age", swarm.Forget(ctx, w.db, "", w.now), nil)
-	equal(t, "stored", []bool{stored("of old"), stored("of late")}, []bool{false, true})
-	equal(t, "by project", swarm.Forget(ctx, w.db, "api", time.Time{}), nil)
-	equal(t, "stored", []bool{stored("of late"), stored("elsewhere")}, []bool{false, true})
+	testenv.Equal(t, "by id", swarm.ForgetIDs(ctx, w.db, id), nil)
+	testenv.Equal(t, "stored", []bool{stored("by id"), stored(id), stored("of old")}, []bool{false, false, true})
+	testenv.Equal(t, "by age", swarm.Forget(ctx, w.db, "", w.now), nil)
+	testenv.Equal(t, "stored", []bool{stored("of old"), stored("of late")}, []bool{false, true})
+	testenv.Equal(t, "by project", swarm.Forget(ctx, w.db, "api", time.Time{}), nil)
+	testenv.Equal(t, "stored", []bool{stored("of late"), stored("elsewhere")}, []bool{false, true})
 }
 
 func TestTheEventLogIsCapped(t *testing.T) {
@@ -389,7 +381,7 @@ func TestTheEventLogIsCapped(t *testing.T) {
 	must(w.db.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 		INSERT INTO swarm_events SELECT i, 'api', 1 << 60, '{}' FROM n`, swarm.MaxEvents+500))
 	w.join("coder")
-	equal(t, "events", must(store.All(t.Context(), w.db, store.Column[int], "SELECT count(*) FROM swarm_events"))[0], swarm.MaxEvents)
+	testenv.Equal(t, "events", must(store.All(t.Context(), w.db, store.Column[int], "SELECT count(*) FROM swarm_events"))[0], swarm.MaxEvents)
 }
 
 func FuzzParse(f *testing.F) {

@@ -49,8 +49,8 @@ func FuzzUnpack(f *testing.F) {
 	p := offline(f, "a")
 	f.Fuzz(func(t *testing.T, body []byte) {
 		a := p.unpack("b", []entry{{1, "x", KindTrajectory, body}, {2, "y", KindLesson, body}})
-		equal(t, "the bank's refusal of a trajectory", errOf(p.Bank.Record(t.Context(), a.trajectories...)), nil)
-		equal(t, "the bank's refusal of a lesson", errOf(p.Bank.Remember(t.Context(), a.lessons...)), nil)
+		testenv.Equal(t, "the bank's refusal of a trajectory", errOf(p.Bank.Record(t.Context(), a.trajectories...)), nil)
+		testenv.Equal(t, "the bank's refusal of a lesson", errOf(p.Bank.Remember(t.Context(), a.lessons...)), nil)
 	})
 }
 
@@ -73,7 +73,7 @@ func TestEveryFullCloneHasOneName(t *testing.T) {
 	git("init other")
 	git("-C other commit --allow-empty -m unrelated")
 
-	equal(t, "a clone", must(name("early")), must(name("api")))
-	equal(t, "unrelated", must(name("other")) == must(name("api")), false)
+	testenv.Equal(t, "a clone", must(name("early")), must(name("api")))
+	testenv.Equal(t, "unrelated", must(name("other")) == must(name("api")), false)
 	fails(t, errOf(name("shallow")), "shallow clone")
 }

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/jackc/pgx/v5"
 
 	"example.com/router/internal/teamsync/pgtest"
+	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -29,7 +29,7 @@ func newTeam(t testing.TB, pg *pgtest.Server, database string) *team {
 	t.Helper()
 	must(pg.Connect(t, "postgres").Exec(t.Context(), "CREATE DATABASE "+database))
 	tm := &team{t, pg, database}
-	equal(t, "created", must(tm.connect(pgtest.Admin).Setup(t.Context())), true)
+	testenv.Equal(t, "created", must(tm.connect(pgtest.Admin).Setup(t.Context())), true)
 	return tm
 }
 
@@ -64,7 +64,7 @@ func (tm *team) join(role string) *member {
 	m := &member{offline(tm.t, role), tm, role}
 	tm.exec(fmt.Sprintf(`DO $$ BEGIN CREATE ROLE %s LOGIN PASSWORD '%s'; EXCEPTION WHEN duplicate_object THEN END $$; %s`,
 		role, password, strings.ReplaceAll(Grants, "member", role)))
-	equal(tm.t, "enable", m.Enable(tm.t.Context(), tm.connect(role), Options{Name: "api"}), nil)
+	testenv.Equal(tm.t, "enable", m.Enable(tm.t.Context(), tm.connect(role), Options{Name: "api"}), nil)
 	return m
 }
 
@@ -138,7 +138,7 @@ func (tm *team) stall(source string, beyond int) (await func(n int), release fun
 		FOR EACH ROW WHEN (NEW.source = '%s' AND NEW.seq > %d) EXECUTE FUNCTION stall()`, source, beyond)))
 	return func(n int) {
 		for held := 0; held < n; time.Sleep(5 * time.Millisecond) {
-			equal(tm.t, "count locks", conn.QueryRow(ctx, "SELECT count(*) FROM pg_locks WHERE NOT granted").Scan(&held), nil)
+			testenv.Equal(tm.t, "count locks", conn.QueryRow(ctx, "SELECT count(*) FROM pg_locks WHERE NOT granted").Scan(&held), nil)
 		}
 	}, func() { must(conn.Exec(ctx, "SELECT pg_advisory_unlock(1)")) }
 }
@@ -157,13 +157,6 @@ func must[T any](v T, err error) T {
 }
 
 func errOf[T any](_ T, err error) error { return err }
-
-func equal[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Fatalf("%s (-want +got):\n%.2000s", what, diff)
-	}
-}
 
 func fails(t testing.TB, err error, saying string) {
 	t.Helper()

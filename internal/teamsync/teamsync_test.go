@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/router/internal/teamsync/pgtest"
+	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
@@ -43,27 +44,27 @@ func testExchange(t *testing.T, tm *team) {
 	retry := a.attemptAt("fix the login, again")
 	retry.Retries, retry.Time = first.ID, time.Now().Add(time.Hour)
 	must(a.Bank.Record(t.Context(), first, retry))
-	equal(t, "sent", a.sync().Sent, Counts{Trajectories: 2})
-	equal(t, "received", b.sync().Received, Counts{Trajectories: 2})
+	testenv.Equal(t, "sent", a.sync().Sent, Counts{Trajectories: 2})
+	testenv.Equal(t, "received", b.sync().Received, Counts{Trajectories: 2})
 	got := b.trajectories()
-	equal(t, "origin, project and retry", []string{got[0].Origin, got[0].Project, got[0].Retries}, []string{"team:a", b.Root, got[1].ID})
+	testenv.Equal(t, "origin, project and retry", []string{got[0].Origin, got[0].Project, got[0].Retries}, []string{"team:a", b.Root, got[1].ID})
 
 	first.Verdict = trajectories.Stated(trajectories.Failure, "")
 	must(a.Bank.Record(t.Context(), first))
 	a.sync()
 	b.sync()
-	equal(t, "a later verdict revises", []any{len(b.tasks()), b.trajectories()[1].Verdict.Outcome}, []any{2, trajectories.Failure})
+	testenv.Equal(t, "a later verdict revises", []any{len(b.tasks()), b.trajectories()[1].Verdict.Outcome}, []any{2, trajectories.Failure})
 
 	for _, m := range []*member{a, b} {
 		idle := m.sync()
-		equal(t, "nothing new", []any{idle.Sent, idle.Received, idle.Queries}, []any{Counts{}, Counts{}, 2})
+		testenv.Equal(t, "nothing new", []any{idle.Sent, idle.Received, idle.Queries}, []any{Counts{}, Counts{}, 2})
 	}
-	equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
-	equal(t, "all of it again changes nothing", b.sync().Received, Counts{})
+	testenv.Equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
+	testenv.Equal(t, "all of it again changes nothing", b.sync().Received, Counts{})
 
 	other := tm.join("c")
-	equal(t, "enable", other.Enable(t.Context(), tm.connect("c"), Options{Name: "web"}), nil)
-	equal(t, "another project", other.sync().Received, Counts{})
+	testenv.Equal(t, "enable", other.Enable(t.Context(), tm.connect("c"), Options{Name: "web"}), nil)
+	testenv.Equal(t, "another project", other.sync().Received, Counts{})
 }
 
 func testForget(t *testing.T, tm *team) {
@@ -72,23 +73,23 @@ func testForget(t *testing.T, tm *team) {
 	a.work("kept")
 	a.sync()
 	b.sync()
-	equal(t, "trust", b.Trust(t.Context(), "a"), nil)
-	equal(t, "received", b.sync().Received, Counts{Lessons: 2})
+	testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+	testenv.Equal(t, "received", b.sync().Received, Counts{Lessons: 2})
 
 	must(a.Bank.Forget(t.Context(), regretted, lesson))
-	equal(t, "removed with no tombstone", a.Bank.Update(t.Context(), func(tx *reasoningbank.Tx) error { return errOf(tx.Remove(dropped)) }), nil)
-	equal(t, "sent", a.sync().Sent, Counts{Forgotten: 3})
-	equal(t, "on the server", strings.Contains(tm.stored(), "regretted"), false)
-	equal(t, "received", b.sync().Received, Counts{Forgotten: 3})
-	equal(t, "left", append(b.tasks(), b.lessons()...), []string{"kept"})
-	equal(t, "said once", a.sync().Sent, Counts{})
+	testenv.Equal(t, "removed with no tombstone", a.Bank.Update(t.Context(), func(tx *reasoningbank.Tx) error { return errOf(tx.Remove(dropped)) }), nil)
+	testenv.Equal(t, "sent", a.sync().Sent, Counts{Forgotten: 3})
+	testenv.Equal(t, "on the server", strings.Contains(tm.stored(), "regretted"), false)
+	testenv.Equal(t, "received", b.sync().Received, Counts{Forgotten: 3})
+	testenv.Equal(t, "left", append(b.tasks(), b.lessons()...), []string{"kept"})
+	testenv.Equal(t, "said once", a.sync().Sent, Counts{})
 
 	// To forget a teammate's record is a matter for one's own bank.
 	must(b.Bank.Forget(t.Context(), b.trajectories()[0].ID))
-	equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
+	testenv.Equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
 	b.sync()
 	a.sync()
-	equal(t, "here and there", [][]string{b.tasks(), a.tasks()}, [][]string{nil, {"kept"}})
+	testenv.Equal(t, "here and there", [][]string{b.tasks(), a.tasks()}, [][]string{nil, {"kept"}})
 }
 
 func testTrust(t *testing.T, tm *team) {
@@ -98,23 +99,23 @@ func testTrust(t *testing.T, tm *team) {
 	own := []string{"never deploy on Fridays"}
 	a.sync()
 	b.sync()
-	equal(t, "to review", must(b.Review(t.Context(), tm.connect("b"), "a"))[0].Text, "deploy on Fridays")
-	equal(t, "before trust", b.lessons(), own)
+	testenv.Equal(t, "to review", must(b.Review(t.Context(), tm.connect("b"), "a"))[0].Text, "deploy on Fridays")
+	testenv.Equal(t, "before trust", b.lessons(), own)
 	fails(t, b.Trust(t.Context(), "nobody"), "no source is called")
 
 	for range 2 {
-		equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+		testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
 		b.sync()
-		equal(t, "trusted", b.lessons(), []string{own[0], "team:a deploy on Fridays"})
+		testenv.Equal(t, "trusted", b.lessons(), []string{own[0], "team:a deploy on Fridays"})
 
 		c.sync()
-		equal(t, "trust", c.Trust(t.Context(), "b"), nil)
+		testenv.Equal(t, "trust", c.Trust(t.Context(), "b"), nil)
 		c.sync()
-		equal(t, "trust is not passed on", c.lessons(), []string{"team:b " + own[0]})
+		testenv.Equal(t, "trust is not passed on", c.lessons(), []string{"team:b " + own[0]})
 
-		equal(t, "removed", must(b.Distrust(t.Context(), "a")), 1)
+		testenv.Equal(t, "removed", must(b.Distrust(t.Context(), "a")), 1)
 		b.sync()
-		equal(t, "distrusted", b.lessons(), own)
+		testenv.Equal(t, "distrusted", b.lessons(), own)
 	}
 }
 
@@ -133,14 +134,14 @@ func testWhatLeaves(t *testing.T, tm *team) {
 
 	var shown []Record
 	counts := must(a.DryRun(t.Context(), func(r Record) error { shown = append(shown, r); return nil }))
-	equal(t, "a dry run sends nothing", tm.stored(), "")
-	equal(t, "counts", a.sync().Sent, counts)
+	testenv.Equal(t, "a dry run sends nothing", tm.stored(), "")
+	testenv.Equal(t, "counts", a.sync().Sent, counts)
 	rows := must(tm.admin().Query(t.Context(), "SELECT id, kind, body FROM router.records ORDER BY seq"))
-	equal(t, "a dry run is exact", must(pgx.CollectRows(rows, pgx.RowToStructByPos[Record])), shown)
+	testenv.Equal(t, "a dry run is exact", must(pgx.CollectRows(rows, pgx.RowToStructByPos[Record])), shown)
 
 	stored := tm.stored()
 	for text, want := range map[string]bool{key: false, "/home": false, "unsaid": false, "in ./auth.go, as [PATH] says": true, "make -C ./": true} {
-		equal(t, text, strings.Contains(stored, text), want)
+		testenv.Equal(t, text, strings.Contains(stored, text), want)
 	}
 }
 
@@ -152,11 +153,11 @@ func testConsent(t *testing.T, tm *team) {
 	fails(t, errOf(a.Sync(t.Context(), other.connect("a"))), "not the team bank")
 	fails(t, errOf(a.Sync(t.Context(), tm.connect(pgtest.Admin))), "not the team bank and role")
 
-	equal(t, "enable", a.Enable(t.Context(), tm.connect("a"), Options{ReceiveOnly: true}), nil)
+	testenv.Equal(t, "enable", a.Enable(t.Context(), tm.connect("a"), Options{ReceiveOnly: true}), nil)
 	a.sync()
-	equal(t, "disable", a.Disable(t.Context()), nil)
+	testenv.Equal(t, "disable", a.Disable(t.Context()), nil)
 	fails(t, errOf(a.try()), "sync is off")
-	equal(t, "on the servers", tm.stored()+other.stored(), "")
+	testenv.Equal(t, "on the servers", tm.stored()+other.stored(), "")
 }
 
 func testCommitsOutOfOrder(t *testing.T, tm *team) {
@@ -172,13 +173,13 @@ func testCommitsOutOfOrder(t *testing.T, tm *team) {
 
 	fast.sync()
 	reader.sync()
-	equal(t, "while the first is uncommitted", reader.tasks(), []string{"3 begun last"})
+	testenv.Equal(t, "while the first is uncommitted", reader.tasks(), []string{"3 begun last"})
 
 	release()
-	equal(t, "errors", []error{<-first, <-second}, []error{nil, nil})
+	testenv.Equal(t, "errors", []error{<-first, <-second}, []error{nil, nil})
 	for _, m := range []*member{reader, slow, twin, fast} {
 		m.sync()
-		equal(t, "afterwards", m.tasks(), []string{"1 begun first", "2 on a second machine of the same source", "3 begun last"})
+		testenv.Equal(t, "afterwards", m.tasks(), []string{"1 begun first", "2 on a second machine of the same source", "3 begun last"})
 	}
 }
 
@@ -196,21 +197,21 @@ func testServerKilled(t *testing.T, tm *team) {
 	tm.pg.Kill()
 	fails(t, <-pushing, "write to the team bank")
 	tm.pg.Restart()
-	equal(t, "the push resumes", a.sync().Sent.Trajectories, many-batchSize)
+	testenv.Equal(t, "the push resumes", a.sync().Sent.Trajectories, many-batchSize)
 
 	// Then while b is reading its first page, which makes it look at the clock.
 	b.Now = func() time.Time { tm.pg.Kill(); return time.Now() }
 	fails(t, errOf(b.try()), "read the team bank")
 	tm.pg.Restart()
 	b.Now = time.Now
-	equal(t, "the pull resumes", b.sync().Received.Trajectories, many-batchSize)
+	testenv.Equal(t, "the pull resumes", b.sync().Received.Trajectories, many-batchSize)
 
 	for _, m := range []*member{c, a, b} {
 		m.sync()
 	}
-	equal(t, "rows", len(a.tasks()), many+20)
-	equal(t, "b", b.tasks(), a.tasks())
-	equal(t, "c", c.tasks(), a.tasks())
+	testenv.Equal(t, "rows", len(a.tasks()), many+20)
+	testenv.Equal(t, "b", b.tasks(), a.tasks())
+	testenv.Equal(t, "c", c.tasks(), a.tasks())
 }
 
 func testServerRestored(t *testing.T, tm *team) {
@@ -226,7 +227,7 @@ func testServerRestored(t *testing.T, tm *team) {
 	a.sync()
 	for _, m := range []*member{b, tm.join("c")} {
 		m.sync()
-		equal(t, m.role, m.tasks(), a.tasks())
+		testenv.Equal(t, m.role, m.tasks(), a.tasks())
 	}
 }
 
@@ -253,10 +254,10 @@ func testBadRows(t *testing.T, tm *team) {
 	tm.exec("INSERT INTO router.sources VALUES ('api', 'odd', 99), ('api', E'bad\\nname', 99)")
 
 	report := b.sync()
-	equal(t, "report", []any{report.Rejected, report.Sources}, []any{len(bad), []Source{{Name: "b"}, {Name: "odd"}}})
-	equal(t, "tasks", b.tasks(), []string{"clear[2J", "own"})
+	testenv.Equal(t, "report", []any{report.Rejected, report.Sources}, []any{len(bad), []Source{{Name: "b"}, {Name: "odd"}}})
+	testenv.Equal(t, "tasks", b.tasks(), []string{"clear[2J", "own"})
 	got := b.trajectories()[0]
-	equal(t, "tamed", []any{got.Origin, got.PhaseSource.Votes(), got.Steps.Files, got.Time.After(time.Now())},
+	testenv.Equal(t, "tamed", []any{got.Origin, got.PhaseSource.Votes(), got.Steps.Files, got.Time.After(time.Now())},
 		[]any{"team:odd", false, []trajectories.File{{Path: "ok.go"}}, false})
 }
 
@@ -266,23 +267,23 @@ func testGrants(t *testing.T, tm *team) {
 	a.sync()
 	conn := tm.connect("b").conn
 	fails(t, errOf(conn.Exec(t.Context(), "INSERT INTO router.records VALUES ('api', 'a', 'x', 9, '', 'lesson', '{}')")), "row-level security")
-	equal(t, "a's rows that b can change", must(conn.Exec(t.Context(), "UPDATE router.records SET body = NULL")).RowsAffected(), 0)
+	testenv.Equal(t, "a's rows that b can change", must(conn.Exec(t.Context(), "UPDATE router.records SET body = NULL")).RowsAffected(), 0)
 
-	equal(t, "enable", b.Enable(t.Context(), tm.connect("b"), Options{Label: "ci"}), nil)
+	testenv.Equal(t, "enable", b.Enable(t.Context(), tm.connect("b"), Options{Label: "ci"}), nil)
 	b.work("by b")
-	equal(t, "source", b.sync().Source, "b/ci")
+	testenv.Equal(t, "source", b.sync().Source, "b/ci")
 
 	tm.exec("REVOKE INSERT, UPDATE ON router.sources, router.records FROM a")
-	equal(t, "reading needs no more", a.sync().Received.Trajectories, 1)
+	testenv.Equal(t, "reading needs no more", a.sync().Received.Trajectories, 1)
 	a.work("more")
 	fails(t, errOf(a.try()), "lacks a grant")
-	equal(t, "set up twice", must(tm.connect(pgtest.Admin).Setup(t.Context())), false)
+	testenv.Equal(t, "set up twice", must(tm.connect(pgtest.Admin).Setup(t.Context())), false)
 }
 
 func testPasswordFile(t *testing.T, tm *team) {
 	tm.join("a")
 	file := filepath.Join(t.TempDir(), "pgpass")
-	equal(t, "write", os.WriteFile(file, []byte("*:*:*:a:"+password+"\r\n"), 0o600), nil)
+	testenv.Equal(t, "write", os.WriteFile(file, []byte("*:*:*:a:"+password+"\r\n"), 0o600), nil)
 	for name, value := range map[string]string{
 		EnvURL: "", "PGHOST": "127.0.0.1", "PGPORT": fmt.Sprint(tm.admin().Config().Port),
 		"PGUSER": "a", "PGDATABASE": tm.database, "PGPASSFILE": file,
@@ -291,7 +292,7 @@ func testPasswordFile(t *testing.T, tm *team) {
 	}
 	s := must(Connect(t.Context(), os.Getenv))
 	defer s.Close()
-	equal(t, "role", must(s.identify(t.Context())).Role, "a")
+	testenv.Equal(t, "role", must(s.identify(t.Context())).Role, "a")
 }
 
 func testConnectionErrors(t *testing.T, tm *team) {
@@ -323,10 +324,10 @@ func BenchmarkFirstSync(b *testing.B) {
 		from, to := tm.join("a"), tm.join("b")
 		from.workMany(n)
 		start := time.Now()
-		equal(b, "sent", from.sync().Sent.Trajectories, n)
+		testenv.Equal(b, "sent", from.sync().Sent.Trajectories, n)
 		b.ReportMetric(time.Since(start).Seconds(), "send-s")
 		start = time.Now()
-		equal(b, "received", to.sync().Received.Trajectories, n)
+		testenv.Equal(b, "received", to.sync().Received.Trajectories, n)
 		b.ReportMetric(time.Since(start).Seconds(), "fetch-s")
 	}
 	b.ReportMetric(0, "ns/op") // it would include making the rows
