@@ -22,8 +22,11 @@ const (
 // `go test | tail` or `go test; echo done` the output can show a failure, but
 // never a success.
 func Ran(line string, failed bool, output string) trajectories.Command {
-	s := read(line)
-	c := trajectories.Command{Line: textio.Clip(redact.String(strings.TrimSpace(line)), maxLine), Check: s.families != 0}
+	return read(line).result(line, failed, output)
+}
+
+func (s script) result(line string, failed bool, output string) trajectories.Command {
+	c := trajectories.Command{Line: strings.Clone(textio.Clip(redact.String(strings.TrimSpace(line)), maxLine)), Check: s.families != 0}
 	if failed {
 		status, rest, _ := strings.Cut(output, "\n")
 		code, exited := strings.CutPrefix(strings.TrimPrefix(status, "Error: "), "Exit code ")
@@ -36,7 +39,8 @@ func Ran(line string, failed bool, output string) trajectories.Command {
 	case failed && (!c.Check || s.ownsFailure), c.Check && (failed || s.hidden) && failureAt(output) >= 0:
 		output = redact.String(output)
 		c.Outcome = trajectories.Failure
-		c.Error = strings.TrimSpace(textio.Printable(textio.Clip(output[max(0, failureAt(output)):], maxError)))
+		output = textio.Clip(output[max(0, failureAt(output)):], maxError)
+		c.Error = strings.Clone(strings.TrimSpace(textio.Printable(output)))
 	case !failed && !s.hidden:
 		c.Outcome = trajectories.Success
 	}
@@ -87,9 +91,9 @@ func reportsFailure(line string) bool {
 	return false
 }
 
-// Committed returns the commits that a command made, from what git printed:
+// committed returns the commits that a command made, from what git printed:
 // "[main 3f9c2ab] Subject".
-func Committed(line, output string) []trajectories.Commit {
+func committed(line, output string) []trajectories.Commit {
 	if !strings.Contains(line, "git") || !strings.Contains(line, "commit") {
 		return nil
 	}

@@ -36,6 +36,29 @@ type Evidence struct {
 
 	Planned   bool // it wrote or presented a plan
 	Delegated bool // it started a sub-agent, whose steps are not among its own
+
+	did action // what the commands that were given to Run do
+}
+
+// Run adds a shell command to the steps, as [Ran] describes it. One that was sent
+// to the background has no outcome.
+func (e *Evidence) Run(line string, background, failed bool, output string) {
+	s := read(line)
+	c := s.result(line, failed, output)
+	if c.Edits = e.Steps.Edits; background {
+		c.Outcome = trajectories.Unknown
+	}
+	e.did |= s.actions
+
+	const maxCommands, maxCommits = 32, 32
+	e.Steps.Commands = append(e.Steps.Commands, c)
+	e.Steps.Commits = append(e.Steps.Commits, committed(line, output)...)
+	e.Steps.Commits = e.Steps.Commits[:min(len(e.Steps.Commits), maxCommits)]
+	if commands := e.Steps.Commands; len(commands) > maxCommands {
+		// The oldest goes, but checks go last.
+		i := max(0, slices.IndexFunc(commands, func(c trajectories.Command) bool { return !c.Check }))
+		e.Steps.Commands = slices.Delete(commands, i, i+1)
+	}
 }
 
 const (

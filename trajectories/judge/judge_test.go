@@ -95,50 +95,48 @@ func TestRanRedactsBeforeItClips(t *testing.T) {
 	}
 }
 
-// steps reads a turn in shorthand: "+line" passes, "-line" fails, "read" reads,
+// turn reads a turn in shorthand: "+line" passes, "-line" fails, "read" reads,
 // and anything else is a file that is edited.
-func steps(actions ...string) (s trajectories.Steps) {
+func turn(e judge.Evidence, actions ...string) judge.Evidence {
 	for _, action := range actions {
 		switch {
 		case action[0] == '+' || action[0] == '-':
-			c := judge.Ran(action[1:], action[0] == '-', "Exit code 1")
-			c.Edits = s.Edits
-			s.Commands = append(s.Commands, c)
+			e.Run(action[1:], false, action[0] == '-', "Exit code 1")
 		case action == "read":
-			s.Reads++
+			e.Steps.Reads++
 		default:
-			s.Files = append(s.Files, trajectories.File{Path: action})
+			e.Steps.Files = append(e.Steps.Files, trajectories.File{Path: action})
 			if !judge.IsProse(action) {
-				s.Edits++
+				e.Steps.Edits++
 			}
 		}
 	}
-	return s
+	return e
 }
 
 func TestVerdict(t *testing.T) {
-	passing, failing := steps("a.go", "+go test"), steps("a.go", "-go test")
+	var plain judge.Evidence
 	for name, c := range map[string]struct {
 		judge.Evidence
 		want trajectories.Outcome
 	}{
-		"silence":                   {judge.Evidence{Steps: steps("a.go", "-ls x")}, unknown},
-		"passing":                   {judge.Evidence{Steps: passing}, success},
-		"failing":                   {judge.Evidence{Steps: failing}, failure},
-		"fixed within the turn":     {judge.Evidence{Steps: steps("-go test ./...", "a.go", "+go test -run X")}, success},
-		"build mended by a test":    {judge.Evidence{Steps: steps("-go build", "a.go", "+go test")}, success},
-		"lint does not mend a test": {judge.Evidence{Steps: steps("a.go", "-go test", "+go vet")}, failure},
-		"another test, no edit":     {judge.Evidence{Steps: steps("-go test ./a", "+go test ./b")}, unknown},
-		"fixed, result hidden":      {judge.Evidence{Steps: steps("-go test", "a.go", "+go test | tail")}, unknown},
-		"fixed, never run":          {judge.Evidence{Steps: steps("-go test", "a.go")}, unknown},
-		"edited after passing":      {judge.Evidence{Steps: steps("+go test", "a.go")}, unknown},
-		"prose after passing":       {judge.Evidence{Steps: steps("+go test", "README.md")}, success},
-		"corrected":                 {judge.Evidence{Steps: passing, Next: feedback.Correction}, failure},
-		"approved":                  {judge.Evidence{Steps: failing, Next: feedback.Approval}, success},
-		"interrupted":               {judge.Evidence{Steps: passing, Ending: judge.Interrupted}, failure},
+		"silence":                   {turn(plain, "a.go", "-ls x"), unknown},
+		"passing":                   {turn(plain, "a.go", "+go test"), success},
+		"failing":                   {turn(plain, "a.go", "-go test"), failure},
+		"fixed within the turn":     {turn(plain, "-go test ./...", "a.go", "+go test -run X"), success},
+		"build mended by a test":    {turn(plain, "-go build", "a.go", "+go test"), success},
+		"lint does not mend a test": {turn(plain, "a.go", "-go test", "+go vet"), failure},
+		"another test, no edit":     {turn(plain, "-go test ./a", "+go test ./b"), unknown},
+		"fixed, result hidden":      {turn(plain, "-go test", "a.go", "+go test | tail"), unknown},
+		"fixed, never run":          {turn(plain, "-go test", "a.go"), unknown},
+		"edited after passing":      {turn(plain, "+go test", "a.go"), unknown},
+		"prose after passing":       {turn(plain, "+go test", "README.md"), success},
+		"corrected":                 {turn(judge.Evidence{Next: feedback.Correction}, "a.go", "+go test"), failure},
+		"approved":                  {turn(judge.Evidence{Next: feedback.Approval}, "a.go", "-go test"), success},
+		"interrupted":               {turn(judge.Evidence{Ending: judge.Interrupted}, "a.go", "+go test"), failure},
 		"rejected":                  {judge.Evidence{Ending: judge.Rejected}, failure},
-		"in progress":               {judge.Evidence{Steps: failing, Ending: judge.Unfinished}, unknown},
-		"API error":                 {judge.Evidence{Steps: failing, Ending: judge.APIError, Next: feedback.Correction}, unknown},
+		"in progress":               {turn(judge.Evidence{Ending: judge.Unfinished}, "a.go", "-go test"), unknown},
+		"API error":                 {turn(judge.Evidence{Ending: judge.APIError, Next: feedback.Correction}, "a.go", "-go test"), unknown},
 	} {
 		if got := judge.Verdict(c.Evidence); got.Outcome != c.want || got.Reason == "" {
 			t.Errorf("%s: %+v, want %v with a reason", name, got, c.want)
@@ -147,7 +145,7 @@ func TestVerdict(t *testing.T) {
 }
 
 func TestRevise(t *testing.T) {
-	passed := judge.Verdict(judge.Evidence{Steps: steps("+go test")})
+	passed := judge.Verdict(turn(judge.Evidence{}, "+go test"))
 	ascending := []trajectories.Verdict{
 		passed, judge.Verdict(judge.Evidence{Next: feedback.Correction}), judge.Reverted("3f9c2ab"), trajectories.Stated(success, ""),
 	}
@@ -165,27 +163,29 @@ func TestRevise(t *testing.T) {
 
 func TestPhase(t *testing.T) {
 	const task = "add retries to the upload client"
+	plain, asked := judge.Evidence{}, judge.Evidence{Task: task}
 	for _, c := range []struct {
 		judge.Evidence
 		want routing.Phase
 	}{
-		{judge.Evidence{Task: task, Steps: steps("read", "a.go", "README.md", "+go test")}, routing.Implement},
-		{judge.Evidence{Task: "can you " + task + "?", Steps: steps("a.go")}, routing.Implement},
-		{judge.Evidence{Task: task, Steps: steps("docs/upload.md")}, routing.Write},
+		{turn(asked, "read", "a.go", "README.md", "+go test"), routing.Implement},
+		{turn(judge.Evidence{Task: "can you " + task + "?"}, "a.go"), routing.Implement},
+		{turn(asked, "docs/upload.md"), routing.Write},
 		{judge.Evidence{Task: task, Planned: true}, routing.Plan},
-		{judge.Evidence{Steps: steps("+git status", "+git add . && git commit -m x && git push")}, routing.Mechanical},
-		{judge.Evidence{Steps: steps("-go test ./... | tail")}, routing.Verify},
+		{turn(plain, "+git status", "+git add . && git commit -m x && git push"), routing.Mechanical},
+		{turn(plain, "+git commit -m '"+strings.Repeat("long ", 200)+"'"), routing.Mechanical},
+		{turn(plain, "-go test ./... | tail"), routing.Verify},
 		{judge.Evidence{Task: task}, ""},
-		{judge.Evidence{Task: task, Steps: steps("read", "+git diff")}, ""},
-		{judge.Evidence{Task: task, Steps: steps("read", "read", "+go test")}, ""},
-		{judge.Evidence{Task: task, Steps: steps("+sed -i s/a/b/ a.go", "+go test")}, ""},
-		{judge.Evidence{Task: task, Steps: steps("+go test"), Delegated: true}, ""},
-		{judge.Evidence{Task: task, Steps: steps("docs/plans/upload.md")}, ""},
-		{judge.Evidence{Task: task, Steps: steps("go.mod")}, ""},
-		{judge.Evidence{Task: task, Steps: steps("-go test", "a.go")}, ""},
-		{judge.Evidence{Task: task, Steps: steps("a.go"), Ending: judge.Interrupted}, ""},
-		{judge.Evidence{Task: "why does the upload client hang?", Steps: steps("a.go")}, ""},
-		{judge.Evidence{Task: "yes please", Steps: steps("a.go")}, ""},
+		{turn(asked, "read", "+git diff"), ""},
+		{turn(asked, "read", "read", "+go test"), ""},
+		{turn(asked, "+sed -i s/a/b/ a.go", "+go test"), ""},
+		{turn(judge.Evidence{Task: task, Delegated: true}, "+go test"), ""},
+		{turn(asked, "docs/plans/upload.md"), ""},
+		{turn(asked, "go.mod"), ""},
+		{turn(asked, "-go test", "a.go"), ""},
+		{turn(judge.Evidence{Task: task, Ending: judge.Interrupted}, "a.go"), ""},
+		{turn(judge.Evidence{Task: "why does the upload client hang?"}, "a.go"), ""},
+		{turn(judge.Evidence{Task: "yes please"}, "a.go"), ""},
 	} {
 		if got := judge.Phase(c.Evidence); got != c.want {
 			t.Errorf("%+v: %q, want %q", c.Evidence, got, c.want)
@@ -237,6 +237,6 @@ func FuzzRan(f *testing.F) {
 		if c := judge.Ran("{ "+line+"\n} | tail", false, output); c.Check && c.Outcome == success && !strings.Contains(line, "}") && !strings.Contains(line, "pipefail") {
 			t.Errorf("a piped check succeeded: %+v", c)
 		}
-		judge.Committed(line, output)
+		new(judge.Evidence).Run(line, false, false, output)
 	})
 }

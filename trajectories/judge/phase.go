@@ -60,18 +60,14 @@ func debugged(s trajectories.Steps) bool {
 }
 
 func phaseOfCommands(e Evidence) routing.Phase {
-	var did action
-	for _, c := range e.Steps.Commands {
-		did |= read(c.Line).actions
-	}
 	// More reading than this is an inquiry, in which a check is only a means.
 	const glance = 1
 	switch {
-	case did&other != 0 || e.Delegated || e.Steps.Reads > glance:
+	case e.did&other != 0 || e.Delegated || e.Steps.Reads > glance:
 		return ""
-	case did&chores != 0 && (did&checks == 0 || len(e.Steps.Commits) > 0):
+	case e.did&chores != 0 && (e.did&checks == 0 || len(e.Steps.Commits) > 0):
 		return routing.Mechanical
-	case did&checks != 0:
+	case e.did&checks != 0:
 		return routing.Verify
 	}
 	return ""

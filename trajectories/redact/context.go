@@ -95,47 +95,93 @@ func kindOf(name string) kind {
 	return harmless
 }
 
-// named finds the value in NAME=value, "name": "value", --name value and
-// "the name is value".
-func named(s string, word span, k kind) span {
-	i := word.end
-	for i < len(s) && i < word.end+3 && strings.IndexByte(`\"']`, s[i]) >= 0 {
+// A link is what joins a name to its value.
+type link int
+
+const (
+	apart    link = iota // name value
+	option               // --name value
+	spoken               // the name is value
+	assigned             // name: value, name = value
+	tight                // NAME=value
+	element              // <name>value</name>
+	unrelated
+)
+
+// linkAfter returns what follows a name, and where its value starts.
+func linkAfter(s string, name span) (link, int) {
+	const closers = `\"']` // of a quoted name
+	i := name.end
+	for i < len(s) && i < name.end+len(closers) && strings.IndexByte(closers, s[i]) >= 0 {
 		i++
 	}
 	i = skip(s, i, blank)
-	operator := ""
-	for _, op := range [...]string{":=", "=>", "==", "::", "=", ":", "is:", "is ", "was ", "to "} {
-		if hasPrefixFold(s[i:], op) {
-			operator = op
-			break
+	rest := s[i:min(len(s), i+len("for the staging database is "))]
+	switch {
+	case strings.HasPrefix(rest, "::"), strings.HasPrefix(s[name.end:], "= "):
+		return unrelated, i
+	case strings.HasPrefix(s[name.end:], ">") && strings.HasSuffix(s[:name.start], "<"):
+		return element, i + 1
+	case strings.HasPrefix(rest, "for ") && strings.Contains(rest, " is "):
+		return spoken, i + strings.Index(rest, " is ") + len(" is ")
+	}
+	for _, op := range [...]string{":=", "=>", "==", "=", ":", "is:", "is ", "was ", "to "} {
+		switch start := skip(s, min(len(s), i+len(op)), blank); {
+		case !hasPrefixFold(rest, op):
+		case op == "=" && start == name.end+1:
+			return tight, start
+		case strings.HasSuffix(op, " "):
+			return spoken, start
+		default:
+			return assigned, start
 		}
 	}
-	start := skip(s, i+len(operator), blank)
-	assigned := operator != "" && !is(operator[0], letter) || operator == "is:"
-	quoted := start < len(s) && strings.IndexByte("\"'`\\", s[start]) >= 0
-	tight := operator == "=" && start == word.end+1
-	option := operator == "" && strings.HasPrefix(s[word.start:], "--") && start > word.end
-
 	switch {
-	case operator == "::" || operator == "=" && i == word.end && !tight:
+	case i == name.end || !is(s[i-1], blank) || !is(s[name.end], blank):
+		return unrelated, i
+	case strings.HasPrefix(s[name.start:], "--"):
+		return option, i
+	}
+	return apart, i
+}
+
+// named finds the value that follows the name of a secret.
+func named(s string, name span, k kind) span {
+	l, start := linkAfter(s, name)
+	quoted := start < len(s) && strings.IndexByte("\"'`\\", s[start]) >= 0
+	switch {
+	case l == unrelated:
 		return span{}
-	case k == header && assigned:
+	case k == header && l >= assigned:
 		return headerValue(s, start)
-	case k == maybe || k == header || operator == "" && !option && k != password:
+	case k == maybe || k == header || l == apart && k == token:
 		return valueIf(s, start, func(v string) bool {
-			return len(v) >= 16 && only(v, letter|digit) && contains(v, digit) && contains(v, letter) && (operator != "" || k == token)
+			return len(v) >= 16 && only(v, letter|digit) && contains(v, digit) && contains(v, letter) && (l != apart || k == token)
 		})
-	case tight, option, quoted && (assigned || k == password && operator != ""):
-		return valueIf(s, start, func(v string) bool { return v[0] != '-' && (!option || k == password || unwordly(v)) })
+	case l == element:
+		v := valueIf(s, start, func(v string) bool { return v[0] != '<' })
+		text, _, _ := strings.Cut(s[v.start:v.end], "<")
+		return span{v.start, v.start + len(text)}
+	case l == tight, l == option, quoted && (l == assigned || k == password):
+		return valueIf(s, start, func(v string) bool { return v[0] != '-' && (l != option || k == password || unwordly(v)) })
 	}
+	return bare(s, name, k, l, start)
+}
+
+// bare finds a secret that has no quotes, where as often a sentence goes on.
+func bare(s string, name span, k kind, l link, start int) span {
 	v := valueIf(s, start, func(v string) bool { return !code(v) })
-	if !v.found() {
-		return v
-	}
 	v.end = v.start + len(strings.TrimRight(s[v.start:v.end], ".,"))
-	text := s[v.start:v.end]
-	if len(text) >= 6 && unwordly(text) && (operator != "" || contains(text, digit)) ||
-		k == password && operator != "" && operator != "to " && endsClause(s[v.end:]) && !describes(text) {
+	text, last := s[v.start:v.end], endsClause(s[v.end:])
+	// A setting is named as no word of a sentence is.
+	setting := contains(s[name.start:name.end], joiner) || !contains(s[name.start:name.end], lower)
+	switch {
+	case len(text) >= 6 && unwordly(text) && (l != apart || contains(text, digit)):
+		return v
+	case l == apart || describes(text) || hasSuffixFold(s[:start], " to "):
+		return span{}
+	case k == password && (last || l == spoken && hasSuffixFold(s[:name.start], "my ")),
+		l == assigned && last && only(text, letter) && kindOf(text) == harmless && (setting && len(text) >= 8 || len(text) >= 20):
 		return v
 	}
 	return span{}
@@ -247,7 +293,7 @@ func endsClause(rest string) bool {
 // something about the password, or gives its type.
 func describes(word string) bool {
 	word = strings.TrimRight(word, "?!):")
-	return len(word) < 4 || hasSuffixFold(word, "ed") || hasSuffixFold(word, "ing") ||
+	return len(word) < 4 || only(word, lower) && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")) ||
 		listed(word, "wrong right correct incorrect valid invalid empty blank weak strong short long optional "+
-			"mandatory visible hidden shown sent reset lost unset present absent fine string text bytes password")
+			"still always never mandatory visible hidden shown sent reset lost unset present absent fine string text bytes password")
 }

@@ -112,13 +112,14 @@ func random(token string) bool {
 			readable += len(part)
 			continue
 		}
+		mixed := contains(part, lower) // capitals are then no word
 		for part != "" {
 			piece := firstPiece(part)
 			part = part[len(piece):]
 			if part != "" {
 				pieces++
 			}
-			if sayable(piece) {
+			if sayable(piece) && (!mixed || !only(piece, upper)) {
 				readable += len(piece)
 			}
 		}

@@ -67,6 +67,9 @@ func parse(l line) *entry {
 // time returns when the line was written, or the zero time.
 func (e *entry) time() time.Time {
 	t, _ := time.Parse(time.RFC3339, e.timestamp)
+	if t.Year() < 2000 || t.Year() > 2200 {
+		return time.Time{}
+	}
 	return t.UTC()
 }
 
@@ -97,8 +100,13 @@ func parseMessage(value gjson.Result) (m message) {
 // tokens returns what the message was billed for, and how many of its cache
 // writes were for an hour.
 func (m message) tokens() (t routing.Tokens, hourWrites int64) {
-	const absurd = 1 << 32
-	count := func(value gjson.Result) int64 { return min(max(value.Int(), 0), absurd) }
+	count := func(value gjson.Result) int64 {
+		const absurd = 1e8 // a hundred of the largest window
+		if n := value.Int(); n > 0 && n <= absurd {
+			return n
+		}
+		return 0
+	}
 	for key, value := range m.usage.ForEach {
 		switch key.Str {
 		case "input_tokens":

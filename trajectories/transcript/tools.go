@@ -11,12 +11,8 @@ import (
 	"example.com/router/trajectories/redact"
 )
 
-// How many of a turn's steps are kept.
-const (
-	maxFiles    = 100
-	maxCommands = 32
-	maxCommits  = 32
-)
+// maxFiles is how many of the files that a turn changed are kept.
+const maxFiles = 100
 
 // A call is a use of a tool that counts once its result is known.
 type call struct {
@@ -122,26 +118,10 @@ func (a *attempt) result(e *entry, block gjson.Result) {
 		a.Ending = judge.Rejected
 	case !awaited:
 	case c.command != "":
-		a.ran(c, failed, output)
+		a.Run(c.command, c.background, failed, output)
 	case c.change.Path != "" && !failed:
 		a.changed(c.change)
 	}
-}
-
-func (a *attempt) ran(c call, failed bool, output string) {
-	command := judge.Ran(c.command, failed, output)
-	command.Edits = a.Steps.Edits
-	if c.background {
-		command.Outcome = trajectories.Unknown
-	}
-	commands := &a.Steps.Commands
-	if *commands = append(*commands, command); len(*commands) > maxCommands {
-		// The oldest goes, but checks go last.
-		i := max(0, slices.IndexFunc(*commands, func(c trajectories.Command) bool { return !c.Check }))
-		*commands = slices.Delete(*commands, i, i+1)
-	}
-	commits := judge.Committed(c.command, output)
-	a.Steps.Commits = append(a.Steps.Commits, commits[:min(len(commits), maxCommits-len(a.Steps.Commits))]...)
 }
 
 func (a *attempt) changed(f trajectories.File) {

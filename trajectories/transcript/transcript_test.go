@@ -235,8 +235,15 @@ func TestWindowsCheckout(t *testing.T) {
 }
 
 func FuzzTurns(f *testing.F) {
-	f.Add(eventful().Text, uint(3000))
-	f.Add(start().Prompt("a").Edit("a.go").Prompt("no, wrong").Done().Text, uint(900))
+	// Short seeds, so that mutations land on what matters.
+	f.Add([]byte(`{"type":"user","cwd":"/w","timestamp":"2026-03-01T08:00:00Z","message":{"content":"a"}}
+{"type":"assistant","message":{"id":"1","usage":{"output_tokens":9},"content":[{"type":"tool_use","name":"Bash","input":{"command":"make"}}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","is_error":true,"content":"Exit code 1"}]}}
+{"type":"user","message":{"content":"that didn't work"}}
+{"type":"assistant","message":{"id":"2","content":[{"type":"tool_use","name":"Edit","input":{"file_path":"/w/a","old_string":"a"}}]}}
+{"type":"attachment","attachment":{"type":"queued_command","prompt":"<command-name>b"}}
+{"type":"assistant","isSidechain":false,"message":{"id":"3"}}
+`), uint(600))
 	path := filepath.Join(f.TempDir(), "s.jsonl")
 	f.Fuzz(func(t *testing.T, text []byte, cut uint) {
 		// The host appends whole lines, but may be caught in the middle of one.
