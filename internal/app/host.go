@@ -31,18 +31,25 @@ func (s *HostSettings) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// SavedEffort returns the effort at which the host starts a model, or "" if that
-// cannot be known.
-func (s HostSettings) SavedEffort(catalog routing.Catalog, m routing.Model) routing.Effort {
-	id := catalog.Canonical(m)
-	effort := cmp.Or(s.ModelSettings[m].EffortLevel, s.ModelSettings[id].EffortLevel, s.EffortLevel)
-	if effort.Rank() < 0 {
-		effort = defaultEffort(id)
+// SavedEfforts returns the efforts at which the host may start a model under some
+// settings, the likeliest first, or none if that cannot be known.
+func (u *user) SavedEfforts(s HostSettings, m routing.Model) (efforts []routing.Effort) {
+	c, _ := u.Config()
+	id, general := c.Catalog.Canonical(m), s.EffortLevel
+	// The newest models heed effortLevel in a project's settings, but not in the user's.
+	if general != "" && defaultEffort(id) == routing.Medium && general == u.SavedSettings().EffortLevel {
+		general = ""
 	}
-	if limit := s.MaxEffortLevel; limit.Rank() >= 0 && effort.Rank() > limit.Rank() {
-		effort = limit
+	own := cmp.Or(s.ModelSettings[m].EffortLevel, s.ModelSettings[id].EffortLevel)
+	for _, effort := range []routing.Effort{cmp.Or(own, general, defaultEffort(id)), general} {
+		if limit := s.MaxEffortLevel; limit.Rank() >= 0 && effort.Rank() > limit.Rank() {
+			effort = limit
+		}
+		if effort.Rank() >= 0 {
+			efforts = append(efforts, c.Catalog.Fit(routing.Route{Model: m, Effort: effort}).Effort)
+		}
 	}
-	return catalog.Fit(routing.Route{Model: m, Effort: effort}).Effort
+	return efforts
 }
 
 // defaultEffort is from the catalogue of Claude Code 2.1.328.

@@ -31,5 +31,5 @@ func (u *user) SavedRoute() routing.Route {
 		model = routing.Opus // which "default", "best" and "opusplan" all start on
 	}
 	model = u.Provider(c.Policy, settings, "").Policy.Resolve(model)
-	return routing.Route{Model: model, Effort: cmp.Or(settings.SavedEffort(c.Catalog, model), routing.Medium)}
+	return routing.Route{Model: model, Effort: cmp.Or(cmp.Or(u.SavedEfforts(settings, model)...), routing.Medium)}
 }

@@ -10,12 +10,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/router/hooks"
 	"example.com/router/internal/app"
 	"example.com/router/internal/handlers"
 	"example.com/router/internal/session"
 	"example.com/router/internal/textio"
+	"example.com/router/store"
 )
 
 const (
@@ -90,9 +92,16 @@ func (d *door) close() []string {
 }
 
 func (d *door) note(err error) {
-	if err != nil {
-		d.faults = append(d.faults, err.Error()+" (see 'router doctor')")
+	if err == nil {
+		return
 	}
+	// One fault of the bank is told once, whichever hooks come upon it.
+	for _, cause := range []error{store.ErrBusy, store.ErrDamaged, store.ErrFull, store.ErrNewer, store.ErrReadOnly} {
+		if errors.Is(err, cause) {
+			err = cause
+		}
+	}
+	d.faults = append(d.faults, err.Error()+" (see 'router doctor')")
 }
 
 func (d *door) noted(r handlers.Response) handlers.Response {
@@ -122,12 +131,18 @@ func (d *door) prompt(ctx context.Context, text string, midTurn bool) handlers.R
 	if !session.IsPrompt(text) {
 		return handlers.Response{}
 	}
-	text, d.moment.Prompt = task(text), true
+	d.moment.Prompt = true
 	var e session.Event
 	if midTurn {
-		e = session.Interjection{Text: text}
+		e = session.Interjection{Text: task(text), Skewed: d.lifts(text)}
 	}
-	return d.announce(ctx, hooks.Input{Event: hooks.PreTask, Task: text}, e)
+	return d.announce(ctx, hooks.Input{Event: hooks.PreTask, Task: task(text)}, e)
+}
+
+// lifts reports whether the host by itself lifts the effort of a prompt's turn to
+// xhigh, which it does for one word, unless it runs headless.
+func (d *door) lifts(prompt string) bool {
+	return d.app.Getenv("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli" && strings.Contains(strings.ToLower(prompt), "ultrathink")
 }
 
 func (d *door) spawn(ctx context.Context, e session.Spawn) handlers.Response {

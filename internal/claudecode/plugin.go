@@ -111,13 +111,12 @@ func (d *door) step(ctx context.Context, p pluginEvent, e hostEvent) handlers.Re
 	if e.AgentID != "" {
 		return d.steer(ctx, session.AgentRequest{Agent: e.AgentID, Call: p.Call, First: e.Index == 0})
 	}
-	c, _ := d.app.Config()
 	d.moment.Model = routing.Model(e.Model)
 	req := session.Request{
 		PromptID: p.Info.PromptID, First: e.Index == 0, Text: task(p.Text),
 		Host:  routing.Route{Model: d.moment.Model, Effort: e.Effort.level()},
-		Saved: p.Settings.SavedEffort(c.Catalog, d.moment.Model), Level: word(d.app.Getenv("CLAUDE_CODE_EFFORT_LEVEL")).level(),
-		Tokens: p.Usage.Context.Tokens, RateLimit: p.rateLimit(),
+		Saved: d.app.SavedEfforts(p.Settings, d.moment.Model), Level: word(d.app.Getenv("CLAUDE_CODE_EFFORT_LEVEL")).level(),
+		Tokens: p.Usage.Context.Tokens, RateLimit: p.rateLimit(), Skewed: e.Effort.level() == routing.XHigh && d.lifts(p.Text),
 	}
 	req.TTL, _ = time.ParseDuration(p.Settings.PromptCacheTTL) // zero if it is not set
 	if name := tagged(req.Text, "command-name"); name != "" && strings.HasPrefix(req.Text, "<command-") {

@@ -22,7 +22,7 @@ import (
 
 // patience is how long anything may take before a test gives up. It is far more
 // than is needed, so that a loaded machine does not fail a test.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 const dummyKey = "dummy-key-for-the-mock-api"
 

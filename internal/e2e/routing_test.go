@@ -1,31 +1,235 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os"
+	"slices"
+	"strings"
 	"testing"
+
+	"example.com/router/routing"
 )
+
+// Prompts whose phase is not in doubt.
+const (
+	rote  = "commit this and push"
+	debug = "why does the login test fail?"
+)
+
+func times(n int, route string) []string { return slices.Repeat([]string{route}, n) }
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("want %q in:\n%s", part, text)
+		}
+	}
+}
+
+// last returns the latest decision, as `explain --last` gives it.
+func (h *Host) last() (d routing.Decision) {
+	h.t.Helper()
+	if err := json.Unmarshal([]byte(h.Router("explain", "--last", "--json")), &d); err != nil {
+		h.t.Fatal(err)
+	}
+	return d
+}
 
 func TestMainJob(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
-	h.API.Script("ultrathink",
-		Agent("Explore", "find the parser"),
-		Agent("Explore", "find the lexer", "model", "opus"),
-		Bash("true"),
-	)
+	h.API.Script("ultrathink", Agent("Explore", "find the parser"), Agent("Explore", "find the lexer", "model", "opus"), Bash("true"))
 	h.Claude("ultrathink about the design")
-	h.Want("ultrathink", "opus-5-5@max", "opus-5-5@max", "opus-5-5@max", "opus-5-5@max")
+	h.Want("ultrathink", times(4, "opus-5-5@max")...)
 	h.Want("find the parser", "sonnet-5-5@medium")
 	h.Want("find the lexer", "opus-5-5@medium")
 
-	h.Claude("commit this and push")
-	h.Want("commit this", "opus-5-5@low")
+	h.Claude(rote)
+	h.Want(rote, "opus-5-5@low")
+	contains(t, h.Router("explain", "--last"), rote, "mechanical", "/route switch on")
 
 	if err := os.Remove(h.Path("model-router/bin/router")); err != nil {
 		t.Fatal(err)
 	}
-	if out := h.Claude("commit it again"); out != "done\n" {
-		t.Errorf("without the binary the session said %q", out)
+	contains(t, h.Claude("push it again"), "done")
+	h.Want("push it again", "opus-5-5@medium")
+}
+
+// TestPrecedence sets every level for the main loop, and then takes them away
+// from the top, so that each is seen to beat all those under it.
+func TestPrecedence(t *testing.T) {
+	t.Parallel()
+	const table = `"phases": {"mechanical": {"effort": "high"}}`
+	for _, c := range []struct {
+		source              routing.Source
+		config, pin, prompt string
+		learned             bool
+		want                string
+	}{
+		{routing.SourceOff, `"enabled": false, ` + table, "low", rote + " ultrathink", true, "medium"},
+		{routing.SourcePin, table, "low", rote + " ultrathink", true, "low"},
+		{routing.SourceDeclared, table, "", rote + " ultrathink", true, "max"},
+		{routing.SourceTable, table, "", rote, true, "high"},
+		{routing.SourceLearned, "", "", rote, true, "xhigh"},
+		{routing.SourceDefault, "", "", rote, false, "low"},
+		{routing.SourceSession, "", "", "yes", false, "medium"},
+	} {
+		t.Run(string(c.source), func(t *testing.T) {
+			t.Parallel()
+			h := Installed(t)
+			if c.learned {
+				h.teach(rote, "", "opus", "xhigh")
+			}
+			h.Configure("{" + c.config + "}")
+			h.Env = append(h.Env, "ROUTER_PIN="+c.pin)
+			h.Claude(c.prompt)
+			h.Want(c.prompt, "opus-5-5@"+c.want)
+			if got := h.last().Source.Effort; got != c.source {
+				t.Errorf("the effort came from %s", got)
+			}
+		})
 	}
-	h.Want("commit it again", "opus-5-5@medium")
+}
+
+// teach records that a task succeeds on one route, and fails on all others.
+func (h *Host) teach(task, agent string, model routing.Model, effort routing.Effort) {
+	var batch strings.Builder
+	for _, m := range []routing.Model{routing.Haiku, routing.Sonnet, routing.Opus} {
+		for _, e := range routing.Efforts() {
+			outcome, count := "failure", 8
+			if m == model && e == effort {
+				outcome, count = "success", 100
+			}
+			batch.WriteString(strings.Repeat(encode(Input{"task": task, "agent": agent, "model": m, "effort": e, "outcome": outcome})+"\n", count))
+		}
+	}
+	h.run(batch.String(), h.Binary(), "record", "--batch", "-")
+}
+
+func TestLevelsChosenInTheHostArePins(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		settings, env string
+		flags         []string
+		want          string
+	}{
+		"flag":             {"{}", "A=", []string{"--effort", "high"}, "opus-5-5@high"},
+		"environment":      {"{}", "CLAUDE_CODE_EFFORT_LEVEL=medium", nil, "opus-5-5@medium"},
+		"saved":            {`{"modelSettings": {"claude-opus-5-5": {"effortLevel": "high"}}}`, "A=", nil, "opus-5-5@max"},
+		"saved for all":    {`{"effortLevel": "low"}`, "A=", nil, "opus-5-5@max"},
+		"same as unheeded": {`{"effortLevel": "low"}`, "A=", []string{"--effort", "low"}, "opus-5-5@low"},
+		"like the keyword": {"{}", "A=", []string{"--effort", "xhigh"}, "opus-5-5@xhigh"},
+		"model's default":  {"{}", "A=", []string{"--model", "claude-opus-5"}, "opus-5@max"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := Installed(t)
+			h.Write(h.Path("settings.json"), c.settings)
+			h.Env = append(h.Env, c.env)
+			h.API.Script("ultrathink", Agent("Plan", "weigh the options"))
+			h.Claude("ultrathink", c.flags...)
+			h.Want("ultrathink", c.want, c.want)
+			h.Want("weigh the options", "opus-5-5@xhigh")
+		})
+	}
+}
+
+func TestPinnedModel(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	h.teach(debug, "", "opus", "high")
+	h.Env = append(h.Env, "ROUTER_PIN=model=claude-haiku-4-5")
+	h.Claude(rote)
+	h.Want(rote, "opus-5-5@low")
+	contains(t, h.Claude("/route"), "waiting for /route switch on")
+
+	// Haiku 4.5 takes no effort, so none is sent or credited.
+	h.Configure(`{"mainModelSwitch": true}`)
+	h.Claude(debug)
+	h.Want(debug, "haiku-4-5")
+	if turn := h.recorded(debug); turn.Route != (routing.Route{Model: "claude-haiku-4-5"}) || turn.Source.Model != routing.SourcePin {
+		t.Errorf("recorded %s from %+v", turn.Route, turn.Source)
+	}
+}
+
+func TestWarmCacheHoldsTheRoute(t *testing.T) {
+	t.Parallel()
+	t.Run("model", func(t *testing.T) {
+		t.Parallel()
+		h := Installed(t)
+		h.Configure(`{"mainModelSwitch": true}`)
+		h.API.SetContext(150_000)
+		h.Claude(debug)
+		h.Claude(rote, "--continue")
+		h.Want(rote, "opus-5-5@low")
+		contains(t, h.Claude("/route why", "--continue"), "cache: ", "150", "rewrite $", "held")
+	})
+	t.Run("effort", func(t *testing.T) {
+		t.Parallel()
+		h := Installed(t)
+		h.API.SetContext(80_000)
+		h.Claude(debug, "--model", "claude-opus-5")
+		h.Claude(rote, "--model", "claude-opus-5", "--continue")
+		h.Want("", "opus-5@high", "opus-5@high")
+	})
+}
+
+func TestRefusedModelIsRetriedAndRested(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	h.Configure(`{"mainModelSwitch": true}`)
+	h.API.Refuse("claude-haiku-5-5")
+	h.API.Refuse("claude-sonnet-5-5")
+	h.API.Script(rote, Agent("Explore", "find the parser"), Agent("Explore", "list the tests"))
+	h.API.Script("find the parser", Bash("true"))
+	if out := h.Claude(rote); out != "done\n" {
+		t.Errorf("the turn ended with %q", out)
+	}
+	// The host tries a refused request once more by itself.
+	h.Want(rote, append(times(2, "haiku-5-5@low"), times(3, "opus-5-5@low")...)...)
+	h.Want("find the parser", append(times(2, "sonnet-5-5@medium"), times(2, "opus-5-5@medium")...)...)
+	h.Want("list the tests", "opus-5-5@medium")
+}
+
+func TestGatewayGetsOnlyItsOwnIDs(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	h.Env = append(h.Env, "ANTHROPIC_MODEL=eu.anthropic.claude-opus-5-5", "ANTHROPIC_DEFAULT_SONNET_MODEL=eu.anthropic.claude-sonnet-5-5")
+	h.API.Script("go", Agent("Explore", "find the parser"), Agent("general-purpose", rote))
+	h.Claude("go")
+	h.Want("find the parser", "eu.anthropic.claude-sonnet-5-5@medium")
+	h.Want(rote, "eu.anthropic.claude-opus-5-5@low")
+}
+
+func TestHugePasteIsRouted(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	// The host itself refuses a prompt much longer than these 2 MB.
+	h.Claude("ultrathink about this log\n" + strings.Repeat("a line of a long log\n", 100_000))
+	h.Want("ultrathink", "opus-5-5@max")
+}
+
+func TestUnroutedSessions(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"shadow", "control", "excluded"} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			h := Installed(t)
+			h.Configure(encode(map[string]Input{"shadow": {"shadow": true}, "control": {"trial": 1}, "excluded": {"exclude": []string{h.Project}}}[mode]))
+			h.API.Script(rote, Agent("Explore", "find the parser"))
+			h.Claude(rote)
+			h.Want("", times(3, "opus-5-5@medium")...)
+			if strings.Contains(h.API.Requests(rote)[0].Body, "mcp__model-router__route") {
+				t.Error("the route tool was offered")
+			}
+			if mode == "excluded" {
+				if kept, _ := os.ReadDir(h.Path("model-router")); len(kept) != 1 {
+					t.Errorf("more than the binary was kept: %v", kept)
+				}
+			} else if turn := h.recorded(rote); string(turn.Mode) != mode || turn.Proposed.Effort != routing.Low || turn.Route.Effort != routing.Medium {
+				t.Errorf("recorded mode %q, proposed %s, sent %s", turn.Mode, turn.Proposed, turn.Route)
+			}
+		})
+	}
 }

@@ -24,8 +24,7 @@ func (h *Host) Terminal(flags ...string) *Terminal {
 	}
 	h.t.Cleanup(func() { os.RemoveAll(dir) })
 	term := &Terminal{h, testenv.Need(h.t, "tmux"), filepath.Join(dir, "socket")}
-	// The shell outlives Claude Code, so that its last words stay on the screen.
-	start := []string{"new-session", "-d", "-x", "200", "-y", "200", "sh", "-c", `trap : INT; "$@"; trap '' INT; echo "claude has ended"; read _`, "sh", h.claude}
+	start := []string{"set-option", "-g", "remain-on-exit", "on", ";", "new-session", "-d", "-x", "200", "-y", "200", h.claude}
 	term.run(append(append(start, flags...), allowedTools...)...)
 	h.t.Cleanup(term.stop)
 	term.Await("❯")
@@ -36,10 +35,8 @@ func (h *Host) Terminal(flags ...string) *Terminal {
 // folders while they are removed.
 func (t *Terminal) stop() {
 	defer t.run("kill-server")
-	t.host.Eventually(func() bool {
-		t.run("send-keys", "C-c")
-		return strings.Contains(t.Screen(), "claude has ended")
-	}, t.Screen)
+	t.run("run-shell", "kill #{pane_pid} || true")
+	t.host.Eventually(func() bool { return t.run("display-message", "-p", "#{pane_dead}") == "1\n" }, t.Screen)
 }
 
 func (t *Terminal) run(args ...string) string {

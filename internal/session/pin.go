@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/router/routing"
 )
@@ -35,20 +36,20 @@ func over(top, under routing.Wish) routing.Wish {
 // observe works out from the host's own route whether the user has chosen a
 // level for this session, since the host does not say.
 func (m *machine) observe(e Request) {
+	host, was := &m.Host, m.Host.Route
+	if was.Effort == "" {
+		host.Launched = e.Level
+	}
 	if m.Main.Skewed {
 		return
 	}
-	host, was := &m.Host, m.Host.Route
 	host.Route = e.Host
 	switch {
 	case was == e.Host || e.Host.Effort == "":
 	case was.Model == e.Host.Model && was.Effort != "":
 		host.Chosen = e.Host.Effort
-	case was.Effort == "" && host.Chosen == "":
-		host.Launched = e.Level
-		if e.Saved != "" && e.Saved != e.Host.Effort {
-			host.Launched = cmp.Or(e.Level, e.Host.Effort)
-		}
+	case was.Effort == "" && len(e.Saved) > 0 && !slices.Contains(e.Saved, e.Host.Effort):
+		host.Launched = cmp.Or(e.Level, e.Host.Effort)
 	}
 }
 

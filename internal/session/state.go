@@ -76,7 +76,7 @@ type Loop struct {
 
 	Slot   routing.Wish `json:"slot,omitzero"`
 	Ruled  bool         `json:"ruled,omitempty"`  // a prompt rule filled the slot
-	Skewed bool         `json:"skewed,omitempty"` // a skill's frontmatter has moved the host's route
+	Skewed bool         `json:"skewed,omitempty"` // frontmatter or a keyword has moved the host's route
 
 	Opening Choice `json:"opening,omitzero"` // made when the loop began
 	Current Choice `json:"current,omitzero"`

@@ -27,9 +27,10 @@ type Request struct {
 	Text     string // with which the turn began
 	Skill    *Skill // that the user typed as the prompt
 
-	Host  routing.Route  // what the host would send
-	Saved routing.Effort // what it would send if the user had chosen no level; empty if unknown
-	Level routing.Effort // set in the environment
+	Host   routing.Route    // what the host would send
+	Saved  []routing.Effort // what it may send if the user has chosen no level; none if unknown
+	Level  routing.Effort   // set in the environment
+	Skewed bool             // a word in the prompt has moved Host for this turn
 
 	Tokens    int64         // in the context
 	TTL       time.Duration // of the prompt cache, if the user has set it
@@ -64,7 +65,7 @@ func (m *machine) send(l *Loop) {
 
 func (m *machine) beginTurn(e Request) {
 	before, turn := m.Main, &m.Main
-	*turn = Loop{ID: e.PromptID, Slot: m.Next, Sent: before.Sent}
+	*turn = Loop{ID: e.PromptID, Slot: m.Next, Sent: before.Sent, Skewed: e.Skewed}
 	m.Next = routing.Wish{}
 	m.matchRules(turn, e.Text)
 	if e.Skill != nil {
@@ -124,10 +125,13 @@ func (l Loop) attempts() []routing.Route {
 }
 
 // An Interjection is a prompt that the user typed while a turn was running.
-type Interjection struct{ Text string }
+type Interjection struct {
+	Text   string
+	Skewed bool // as in [Request]
+}
 
 func (e Interjection) apply(m *machine) {
-	m.Main.Input = true
+	m.Main.Input, m.Main.Skewed = true, m.Main.Skewed || e.Skewed
 	m.matchRules(&m.Main, e.Text)
 }
 

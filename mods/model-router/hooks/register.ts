@@ -206,6 +206,11 @@ function idle($: Host, s: State) {
   $.clock.after(1000, () => { void ask($, s, 'session.idle', {}) })
 }
 
+// submit waits for the running command to end, as the host requires.
+function submit($: Host, text: string) {
+  $.clock.after(0, () => { void $.prompt.submit({ text, asUser: true }) })
+}
+
 export const register: Register = on => {
   const s = newState()
 
@@ -265,7 +270,7 @@ export const register: Register = on => {
   }).catch(($, e, next) => (failed($, s, 'check', next.error.kind), next(e)))
   on('command.run', { command: /^(route|effort.*)$/ }, async ($, e, next) => {
     const { text, prompt } = await change($, s, 'command.run', e)
-    if (prompt) void $.prompt.submit({ text: prompt, asUser: true })
+    if (prompt) submit($, prompt)
     if (text) return { text, isTextDisplayOnly: true }
     if (e.command !== 'route') return next(e)
     return { text: 'the router gave no answer; run `router doctor`' }

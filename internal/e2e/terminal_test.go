@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/router/trajectories"
+)
+
+// turn enters a prompt, and requires the route that it is sent on.
+func (t *Terminal) turn(prompt, route string) {
+	t.host.t.Helper()
+	t.Ask(prompt)
+	t.host.Want(prompt, route)
+}
+
+func TestRouteCommand(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	term := h.Terminal()
+
+	// In a terminal the host lifts its own effort for this word, which is no pin.
+	term.turn("ultrathink first", "opus-5-5@max")
+	term.turn(rote, "opus-5-5@low")
+
+	term.Say("/route plan", "pinned by /route")
+	term.turn("ultrathink on one", "opus-5-5@xhigh")
+	term.Say("/route model=sonnet low", "waiting for /route switch on")
+	term.turn("ultrathink on two", "opus-5-5@low")
+	term.Say("/route switch on", "· verbose")
+	term.turn("ultrathink on three", "sonnet-5-5@low")
+	term.Say("/route why", "effort lost to pin")
+	term.Say("/route off", "· verbose")
+	term.turn("commit the fourth change", "opus-5-5@medium")
+	term.Say("/route on switch off verbose on", "· verbose")
+	term.Say("/route clear", "nothing is pinned")
+	term.turn("ultrathink on five", "opus-5-5@max")
+	term.Await("main: opus-5-5 max for escalate")
+	term.Say("/route sonet", "mechanical, orchestrate")
+
+	term.Say("/route bad", "recorded as a failure")
+	if verdict := h.recorded("ultrathink on five").Verdict; verdict.Outcome != trajectories.Failure || verdict.By != trajectories.ByUser {
+		t.Errorf("recorded %+v", verdict)
+	}
+}
+
+func TestEffortCommandsAndSessionBoundaries(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	term := h.Terminal()
+
+	term.Say("/effort-xhigh", "xhigh effort for the next prompt")
+	term.turn("commit the first change", "opus-5-5@xhigh")
+	term.turn("commit the second change", "opus-5-5@low")
+	term.Ask("/effort-high commit the third change")
+	h.Want("commit the third change", "opus-5-5@high")
+
+	term.Say("/effort max", "Set effort level")
+	term.turn("commit the fourth change", "opus-5-5@max")
+	term.Say("/effort auto", "⎿")
+	term.turn("commit the fifth change", "opus-5-5@low")
+
+	// A pin outlasts compaction, and is not seen by a session beside it or after it.
+	term.Say("/route high", "pinned by /route")
+	term.Say("/compact", "Compacted")
+	term.turn("commit the sixth change", "opus-5-5@high")
+	h.Claude("commit the seventh change")
+	h.Want("commit the seventh change", "opus-5-5@low")
+	term.Type("/clear")
+	h.Eventually(func() bool { return !strings.Contains(term.Screen(), "sixth") }, term.Screen)
+	term.turn("commit the eighth change", "opus-5-5@low")
+
+	pinned := h.API.Requests("commit the sixth change")[0].Session
+	h.Claude("commit the ninth change", "--resume", pinned)
+	h.Want("commit the ninth change", "opus-5-5@high")
+}
+
+func TestSpinnerAndGuard(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	h.Configure(`{"guard": "ask"}`)
+	signal := filepath.Join(h.Project, "signal")
+	h.API.Script(rote, Bash("until test -e signal; do sleep 0.1; done"), Bash(critical))
+	term := h.Terminal()
+	term.Type(rote)
+	term.Await("opus-5-5 low · mechanical")
+	if err := os.WriteFile(signal, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	term.Await("guard rates this command critical")
+}
