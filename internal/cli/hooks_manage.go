@@ -19,7 +19,7 @@ func (c *console) hooksList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the hooks and how often each has run",
-		Long:  `List the built-in hooks and your own, in the order in which they run. One that
+		Long: `List the built-in hooks and your own, in the order in which they run. One that
 is "on call" runs for these commands and the MCP tools, and not on a session's events.`,
 		Example: `  router hooks list
   router hooks list --category user --include-disabled`,
