@@ -7,11 +7,12 @@ import (
 
 // How much evidence it takes to leave the built-in table.
 const (
-	enoughTasks   = 8    // distinct tasks with a verdict, to speak for their phase
-	enoughClose   = 3    // verdicts on close tasks, to speak for this one
-	enoughOnRoute = 2    // verdicts on a route, for it to count as tried
-	clearLead     = 0.5  // standard errors by which a route must beat the table's
-	reliable      = 0.75 // the chance of success below which a route counts as failing
+	enoughTasks  = 8    // distinct tasks with a verdict, to speak for their phase
+	enoughClose  = 3    // verdicts on close tasks, to speak for this one
+	enoughToTry  = 2    // verdicts on a route, for it to count as tried
+	enoughToSave = 6    // verdicts on a cheaper route, to move a whole phase down to it
+	clearLead    = 0.5  // standard errors by which a route must lead where it or its rival is untried
+	reliable     = 0.75 // the chance of success below which a route counts as failing
 )
 
 // stakes is all that bears on a choice besides the estimates.
@@ -90,23 +91,32 @@ func bestSupported(options []option, s stakes) (best option, found bool) {
 	baseline := options[at]
 	if !s.broad() && !baseline.tried() {
 		// All that is known is about this very task: keep to what has worked on it.
-		if proven, ok := first(options, func(o option) bool { return o.tried() && o.Success >= reliable && o.toll <= baseline.toll }); ok {
+		works := func(o option) bool { return o.tried() && o.Success >= reliable && o.toll <= baseline.toll }
+		if proven, ok := first(options, works); ok {
 			return proven, true
 		}
 	}
-	failing := baseline.tried() && baseline.Success < reliable
-	better, ok := first(options[:at], func(o option) bool {
-		// A route that nobody has seen succeed is never a downgrade.
-		supported := o.tried() || failing && o.Success > baseline.Success
-		return supported && (o.tried() && baseline.tried() || o.clearlyBeats(baseline))
-	})
-	if ok {
+	if better, ok := first(options[:at], func(o option) bool { return o.mayReplace(baseline, s) }); ok {
 		return better, true
 	}
 	return baseline, true
 }
 
-func (o option) tried() bool { return o.Evidence >= enoughOnRoute }
+// mayReplace reports whether there is evidence enough to trust o's lead over the
+// baseline. A step down takes verdicts on that very route, and a step up to an
+// untried one takes a baseline that is seen to fail.
+func (o option) mayReplace(baseline option, s stakes) bool {
+	switch down := o.Cost < baseline.Cost && o.Success < baseline.Success; {
+	case down && s.broad() && o.Evidence < enoughToSave:
+		return false
+	case o.tried():
+		return baseline.tried() || o.clearlyBeats(baseline)
+	}
+	failing := baseline.tried() && baseline.Success < reliable
+	return failing && o.Success > baseline.Success && o.clearlyBeats(baseline)
+}
+
+func (e Estimate) tried() bool { return e.Evidence >= enoughToTry }
 
 func first(options []option, ok func(option) bool) (option, bool) {
 	if i := slices.IndexFunc(options, ok); i >= 0 {

@@ -13,6 +13,10 @@ const (
 	// that is seen. They are never retried, which is why trying the cheapest
 	// route first is not free.
 	unnoticed = 0.5
+	// A failure also costs the user's time and trust. So where a route is more than
+	// tolerated less likely to succeed than one that has been tried, the rest of the
+	// gap is charged again, so many times over.
+	tolerated, shortfallCharge = 0.15, 5
 )
 
 // Worth is what solving a task is worth, as a multiple of what one attempt at
@@ -24,7 +28,7 @@ func (p Preference) Worth() float64 {
 	case PreferQuality:
 		return 10
 	}
-	return 3
+	return 2.5
 }
 
 // An option is a candidate as a choice sees it.
@@ -37,9 +41,12 @@ type option struct {
 // appraise returns each estimate with its expected value, best first: the worth
 // of a success, less the cost, plus the value of the best retries should it fail.
 func appraise(estimates []Estimate, s stakes) []option {
-	costs := make([]float64, len(estimates))
+	costs, surest := make([]float64, len(estimates)), 0.0
 	for i, e := range estimates {
 		costs[i] = e.Cost * s.carried(e.Route)
+		if e.tried() {
+			surest = max(surest, e.Success)
+		}
 	}
 	// after[i] is the value of what is left once an attempt on route i has failed.
 	after := make([]float64, len(estimates))
@@ -63,7 +70,8 @@ func appraise(estimates []Estimate, s stakes) []option {
 	options := make([]option, len(estimates))
 	for i, e := range estimates {
 		toll := s.toll(e.Route)
-		options[i] = option{Candidate{e, value(i, e.Success) - toll}, toll, (1+unnoticed)*s.worth - after[i]}
+		charge := shortfallCharge * s.worth * max(surest-e.Success-tolerated, 0)
+		options[i] = option{Candidate{e, value(i, e.Success) - toll - charge}, toll, (1+unnoticed)*s.worth - after[i]}
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
 	return options
