@@ -233,7 +233,7 @@ func TestFailedRetriesDoNotCondemnARoute(t *testing.T) {
 		}
 		return l.candidate(unrelatedTask, "opus@high").Success - l.candidate(unrelatedTask, tableRoute).Success
 	}
-	if asRetries, asFirst := success(routing.Route{Model: "claude-sonnet-5-5", Effort: routing.Medium}), success(); asRetries < -0.05 || asFirst > -0.1 {
+	if asRetries, asFirst := success(routing.Route{Model: "claude-sonnet-5-5", Effort: routing.Medium}), success(); asRetries < 0 || asFirst > -0.05 {
 		t.Errorf("half of its attempts failed, and its lead is %.2f if they were retries and %.2f if not", asRetries, asFirst)
 	}
 }

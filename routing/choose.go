@@ -10,7 +10,7 @@ const (
 	enoughTasks  = 8    // distinct tasks with a verdict, to speak for their phase
 	enoughClose  = 3    // verdicts on close tasks, to speak for this one
 	enoughToTry  = 2    // verdicts on a route, for it to count as tried
-	enoughToSave = 6    // verdicts on a cheaper route, to move a whole phase down to it
+	enoughToSave = 4    // verdicts on a cheaper route, to move a whole phase down to it
 	clearLead    = 0.5  // standard errors by which a route must lead where it or its rival is untried
 	reliable     = 0.75 // the chance of success below which a route counts as failing
 )
@@ -89,9 +89,12 @@ func bestSupported(options []option, s stakes) (best option, found bool) {
 		return first(options, option.tried)
 	}
 	baseline := options[at]
-	if !s.broad() && !baseline.tried() {
+	if !s.broad() {
 		// All that is known is about this very task: keep to what has worked on it.
-		works := func(o option) bool { return o.tried() && o.Success >= reliable && o.toll <= baseline.toll }
+		works := func(o option) bool {
+			surer := baseline.tried() && o.Success > baseline.Success+tolerated
+			return o.tried() && (o.Success >= reliable || surer) && (o.toll <= baseline.toll || o.Value > baseline.Value)
+		}
 		if proven, ok := first(options, works); ok {
 			return proven, true
 		}

@@ -35,9 +35,8 @@ func (r *resolver) learned() (Route, string) {
 		pick = choose(fitting, stakes)
 	}
 	offer := pick.route
-	if offer != (Route{}) {
-		d.Escalated, d.Explored, d.Chance = len(r.req.Failed) > 0, pick.explored, pick.chance
-	} else if free.route != (Route{}) {
+	d.Escalated, d.Explored, d.Chance = len(r.req.Failed) > 0, pick.explored, pick.chance
+	if offer == (Route{}) && free.route != (Route{}) {
 		pick.reason = free.reason
 	}
 	switch {

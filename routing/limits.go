@@ -103,8 +103,8 @@ func (r *resolver) outcome(offer Route) Route {
 }
 
 // nearestCandidate returns the user's candidate that stands in for a built-in
-// offer outside their list: on the same model if there is one, and nearest in
-// price. With no such candidate the offer gives way to the session.
+// offer outside their list: on the same model if there is one, else at the same
+// effort, and nearest in price. With no such candidate the offer gives way to the session.
 func (r *resolver) nearestCandidate(offer Route) (near Route, moved bool) {
 	want := r.outcome(offer)
 	if len(r.policy.Candidates) == 0 || slices.Contains(r.routes, want) {
@@ -112,10 +112,13 @@ func (r *resolver) nearestCandidate(offer Route) (near Route, moved bool) {
 	}
 	best := math.Inf(1)
 	for _, route := range r.routes {
-		const otherModel = 100 // more than any ratio of prices
+		const otherModel, otherEffort = 1000, 100 // more than any ratio of prices
 		distance := math.Abs(math.Log(r.cost(route) / r.cost(want)))
 		if route.Model != want.Model {
 			distance += otherModel
+			if route.Effort != "" && want.Effort != "" {
+				distance += otherEffort * math.Abs(float64(route.Effort.Rank()-want.Effort.Rank()))
+			}
 		}
 		if route.within(r.decision.Route) && (near == Route{} || distance < best) {
 			near, best = route, distance
