@@ -424,16 +424,3 @@ func TestBookmarksGoWithTheirFiles(t *testing.T) {
 		u.must(os.RemoveAll(path))
 	}
 }
-
-func BenchmarkPretrainTranscripts(b *testing.B) {
-	dir, folder, size := b.TempDir(), b.TempDir(), 0
-	for i := range 100 {
-		s := transcripttest.New(fmt.Sprint("s", i), dir).Busy(6)
-		s.Save(b, folder)
-		size += len(s.Text)
-	}
-	b.SetBytes(int64(size))
-	for b.Loop() {
-		newUser(b, dir).pretrain(learn.Options{Transcripts: folder})
-	}
-}

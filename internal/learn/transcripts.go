@@ -64,7 +64,7 @@ func (r *run) transcripts(ctx context.Context, files []transcript.File, project 
 		return err
 	}
 	s := &scout{run: r, project: project, batch: batch{bookmarks: map[string]bookmark{}}, batches: make(chan batch, 1)}
-	s.reader.Catalog, s.reader.Wants = config.Policy.Catalog, s.wants
+	s.reader.Catalog, s.reader.Wants = config.Catalog, s.wants
 
 	// One core reads while the other stores, both in the order of the files.
 	group, ctx := errgroup.WithContext(ctx)

@@ -50,10 +50,10 @@ func (ls *lines) next() (line, error) {
 			return line{}, err
 		}
 		text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-		switch whole := strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}"); {
-		case err != nil && (!whole || !balanced(text)):
+		switch object := strings.HasPrefix(text, "{"); {
+		case err != nil && (text == "" || object && !balanced(text)):
 			return line{}, io.EOF
-		case whole:
+		case object && strings.HasSuffix(text, "}"):
 			return line{start, text}, nil
 		case text != "":
 			return line{}, errDamaged
