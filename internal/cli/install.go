@@ -57,11 +57,11 @@ func (c *console) install(o install.Options) (err error) {
 	}
 	return c.print(status, func(p *ui.Page) {
 		if status.Mode == install.Plugin {
-			p.Text(ui.Good, "Installed the plugin in %s.", status.Plugin)
+			p.Printf("Installed the plugin in %s", status.Plugin)
 			p.Text(ui.Plain, "In new sessions, each prompt gets its effort, and each sub-agent its model and effort.")
 			p.Text(ui.Plain, "Your saved route, %s, is now only the baseline. In a session, /route shows the route and pins one.", c.app.SavedRoute())
 		} else {
-			p.Text(ui.Good, "Installed hooks in %s.", status.Settings)
+			p.Printf("Installed hooks in %s", status.Settings)
 			p.Text(ui.Plain, "In new sessions, each sub-agent gets its model and effort, with your saved route, %s, as the baseline.", c.app.SavedRoute())
 			p.Text(ui.Plain, "Settings hooks cannot route the main loop or retry a refused model, and there is no /route, route tool or spinner.")
 		}
@@ -118,7 +118,8 @@ func (c *console) uninstall(purge bool) error {
 			p.Text(ui.Good, "Uninstalled. Sessions that are running go on unrouted.")
 		}
 		if result.BankKept {
-			p.Text(ui.Plain, "What it learned is kept in %s. 'router uninstall --purge' deletes it.", result.Home)
+			p.Printf("What it learned is kept in %s", result.Home)
+			p.Text(ui.Plain, "'router uninstall --purge' deletes that too.")
 		} else if purge {
 			p.Text(ui.Plain, "All that it recorded is deleted.")
 		}

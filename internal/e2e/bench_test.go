@@ -1,0 +1,45 @@
+package e2e
+
+import (
+	"bytes"
+	"os/exec"
+	"slices"
+	"testing"
+)
+
+// BenchmarkTurn times a headless run of one turn with 50 tool calls. It also
+// reports the size of the first request, to show what the plugin adds to it.
+func BenchmarkTurn(b *testing.B) {
+	for _, c := range []struct {
+		name string
+		host func(testing.TB) *Host
+	}{
+		{"without", New},
+		{"plugin", func(b testing.TB) *Host { return Installed(b) }},
+		{"settings-hooks", func(b testing.TB) *Host { return Installed(b, "--settings-hooks") }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			h := c.host(b)
+			h.API.Script(rote, slices.Repeat([]Reply{Bash("true")}, 50)...)
+			h.Claude(rote) // the first run fills the host's caches
+			for b.Loop() {
+				h.Claude(rote)
+			}
+			b.ReportMetric(float64(len(h.API.Requests(rote)[0].Body)), "bytes/request")
+		})
+	}
+}
+
+// BenchmarkHook times a whole process that routes one prompt.
+func BenchmarkHook(b *testing.B) {
+	h := New(b)
+	h.teach(debug, "", "opus", "high")
+	event := []byte(encode(Input{"event": "turn.step", "session": "s", "text": debug, "e": Input{"model": "claude-opus-5-5", "effort": "medium"}}))
+	for b.Loop() {
+		cmd := exec.Command(h.Binary(), "hook")
+		cmd.Dir, cmd.Env, cmd.Stdin = h.Project, h.Env, bytes.NewReader(event)
+		if out, err := cmd.Output(); err != nil || !bytes.Contains(out, []byte(`"effort":"high"`)) {
+			b.Fatalf("%v: %s", err, out)
+		}
+	}
+}
