@@ -123,6 +123,20 @@ func TestWhichPhasesVote(t *testing.T) {
 	}
 }
 
+// Hindsight names turns that edit, and never those that only reason.
+func TestHindsightDoesNotCrowdOutReflection(t *testing.T) {
+	const question = "the upload test fails on large files"
+	b := newPhaseBank(t)
+	before := b.guess(question)
+	for i := range 60 {
+		task := fmt.Sprintf("the widget%d looks odd in panel%d, it needs a margin", i, i)
+		b.teach(1, trajectories.KindTurn, task, routing.Implement, trajectories.PhaseHindsight)
+	}
+	if after := b.guess(question); after.Phase != routing.Reflect || after.Confidence < before.Confidence-0.05 {
+		t.Errorf("before: %+v; after: %+v", before, after)
+	}
+}
+
 func TestAssentKeepsCarryingOn(t *testing.T) {
 	b := newPhaseBank(t)
 	b.teach(20, trajectories.KindTurn, "yes, go on", routing.Implement, trajectories.PhaseRecorded)

@@ -33,6 +33,11 @@ type Token struct {
 	Raw  string // as typed
 }
 
+// EndsSentence reports whether t is a mark that closes a sentence or a line.
+func (t Token) EndsSentence() bool {
+	return t.Kind == Mark && strings.ContainsAny(t.Text, "\n.!?;:。")
+}
+
 // Scan yields the tokens in the first [MaxText] bytes of text.
 func Scan(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {

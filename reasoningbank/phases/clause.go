@@ -54,10 +54,8 @@ func clauses(prompt string) []clause {
 			sentence = append(sentence, numberWord)
 		case t.Kind != words.Mark, t.Text == ",":
 			sentence = append(sentence, t.Text)
-		case t.Text == "?":
-			flush(true)
-		case strings.Contains("\n.!;:。", t.Text):
-			flush(false)
+		case t.EndsSentence():
+			flush(t.Text == "?")
 		case t.Text == "`", t.Text == `"`:
 			if n := quoted(tokens[i:]); n > 0 && len(sentence) > 0 {
 				sentence, i = append(sentence, quoteWord), i+n

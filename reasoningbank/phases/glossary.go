@@ -3,6 +3,7 @@ package phases
 import (
 	"cmp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -71,278 +72,152 @@ func phraseLength(text []string, phrase string) (n int) {
 }
 
 // english returns the English for a folded word or a pair of glyphs, or "".
-func english(word string) string {
-	switch word {
-	case "planifie", "planifier", "planifions", "planifica", "plane", "计划", "规划", "計画":
-		return "plan"
-	case "concois", "concevoir", "concevez", "conception", "disena", "disenar", "entwirf", "спроектируи", "设计", "設計":
-		return "design"
-	case "proposer", "proposez", "proposes", "suggere", "suggerer", "propon", "proponi", "предложи", "建议":
-		return "propose"
-	case "reflechis", "reflechissons", "reflechir", "pense", "penses", "pensez", "crois":
-		return "think"
-	case "decoupe", "decouper", "separe", "separer":
-		return "split"
-	case "debogue", "deboguer", "diagnostique", "enquete", "depura", "investiga", "разберись", "排查", "调试":
-		return "debug"
-	case "explique", "expliquer", "expliquez", "explica", "erklare", "spiega", "объясни", "解释", "説明":
-		return "explain"
-	case "analyser", "analysez", "analiza", "分析":
-		return "analyze"
-	case "comprends", "comprendre":
-		return "understand"
-	case "relis", "relire", "relisez", "revue", "relecture", "revisa", "revisar", "uberprufe", "revisione", "ревью", "审查", "评审":
-		return "review"
-	case "audite", "auditer", "evalue", "evaluer", "evaluez", "bewerte", "评估":
-		return "assess"
-	case "implemente", "implementer", "implementez", "developpe", "developper", "implementa", "implementiere", "реализуи", "实现", "実装":
-		return "implement"
-	case "corrige", "corriger", "corrigez", "repare", "reparer", "resous", "resoudre", "arregla", "corrija", "behebe", "correggi", "исправь", "修复", "修正":
-		return "fix"
-	case "refactorise", "refactoriser", "refactore", "refacto", "重构":
-		return "refactor"
-	case "remplace", "remplacer", "remplacez", "替换":
-		return "replace"
-	case "utilise", "utiliser", "utilisez", "utilisons", "usa", "verwende":
-		return "use"
-	case "gere", "gerer", "gerez":
-		return "handle"
-	case "extrais", "extraire":
-		return "extract"
-	case "optimiser", "ameliore", "ameliorer", "accelere", "优化":
-		return "optimize"
-	case "simplifie", "simplifier":
-		return "simplify"
-	case "migre", "migrer":
-		return "migrate"
-	case "applique", "appliquer":
-		return "apply"
-	case "empeche", "empecher":
-		return "prevent"
-	case "ajoute", "ajouter", "ajoutez", "ajoutons", "rajoute", "rajouter", "anade", "agrega", "adicione", "fuge", "aggiungi", "добавь", "添加", "增加", "追加":
-		return "add"
-	case "cree", "creer", "creez", "genere", "generer", "crea", "crie", "erstelle", "создаи", "创建":
-		return "create"
-	case "ecris", "ecrire", "ecrivez", "reecris", "reecrire", "escribe", "schreibe", "scrivi", "напиши", "编写":
-		return "write"
-	case "actualise", "actualiza", "atualize", "aktualisiere", "aggiorna", "обнови", "更新":
-		return "update"
-	case "modifie", "modifier", "modifiez", "changer", "changez", "adapte", "cambia", "andere", "修改":
-		return "change"
-	case "rends", "rendre", "fais", "faire", "faites", "faisons", "haz", "faca", "mach", "fai", "сделаи":
-		return "make"
-	case "mets", "mettre", "mettez":
-		return "put"
-	case "garde", "garder", "conserve":
-		return "keep"
-	case "affiche", "afficher", "affichez":
-		return "display"
-	case "documente", "documenter", "documentez", "commente", "documenta", "dokumentiere":
-		return "document"
-	case "redige", "rediger", "redigez":
-		return "draft"
-	case "resumer", "resumez", "总结":
-		return "summarize"
-	case "reformule", "reformuler":
-		return "reword"
-	case "traduis", "traduire", "翻译":
-		return "translate"
-	case "reponds", "repondre":
-		return "reply"
-	case "trouve", "trouver", "trouvez", "encuentra", "finde", "trova", "наиди", "查找":
-		return "find"
-	case "cherche", "chercher", "recherche", "busca", "搜索":
-		return "search"
-	case "liste", "lister", "列出":
-		return "list"
-	case "montre", "montrer", "montrez", "muestra", "muestrame", "zeig", "zeige", "покажи":
-		return "show"
-	case "lis", "lire", "lisez":
-		return "read"
-	case "dis", "dire", "dites":
-		return "tell"
-	case "donne", "donner", "donnez":
-		return "give"
-	case "regarde", "regarder", "regardez", "mira", "посмотри":
-		return "look"
-	case "verifie", "verifier", "verifiez", "verifica", "prufe", "проверь", "检查", "确认", "確認":
-		return "check"
-	case "teste", "tester", "testez", "prueba", "тест", "测试":
-		return "test"
-	case "lance", "lancer", "lancez", "relance", "relancer", "executer", "ejecuta", "rode", "fuhre", "esegui", "запусти", "运行", "実行":
-		return "run"
-	case "essaie", "essaye", "essayer":
-		return "try"
-	case "commite", "committe", "commiter", "committer", "закоммить", "提交":
-		return "commit"
-	case "pousse", "pousser", "poussez", "推送":
-		return "push"
-	case "fusionne", "fusionner", "merger", "合并":
-		return "merge"
-	case "renomme", "renommer", "renommez", "renombra":
-		return "rename"
-	case "formate", "formater":
-		return "format"
-	case "installe", "installer", "安装":
-		return "install"
-	case "annule", "annuler":
-		return "revert"
-	case "redemarre", "redemarrer":
-		return "restart"
-	case "deploie", "deployer", "部署":
-		return "deploy"
-	case "supprime", "supprimer", "supprimez", "enleve", "enlever", "retirer", "elimina", "borra", "losche", "удали", "删除", "削除":
-		return "remove"
-	case "deplace", "deplacer":
-		return "move"
-	case "copie", "copier":
-		return "copy"
-	case "nettoie", "nettoyer":
-		return "clean"
-	case "ouvre", "ouvrir":
-		return "open"
-	case "poursuis", "continuer", "continuez", "continua", "continuar", "weiter", "продолжаи", "继续":
-		return "continue"
-	case "oui", "ouais", "sim", "ja", "да":
-		return "yes"
-	case "merci", "gracias", "danke", "grazie", "obrigado", "спасибо", "谢谢":
-		return "thanks"
-	case "vas", "allez":
-		return "go"
-	case "accord", "bon", "bien":
-		return "good"
-	case "parfait":
-		return "perfect"
-	case "stp", "svp", "bitte":
-		return "please"
-	case "maintenant":
-		return "now"
-	case "pourquoi", "warum", "perche", "почему", "为什":
-		return "why"
-	case "quoi", "quel", "quelle", "quels", "quelles", "cual":
-		return "what"
-	case "donde", "onde", "wo", "где", "哪里":
-		return "where"
-	case "como", "wie", "как", "怎么", "如何":
-		return "how"
-	case "peux", "peut", "pouvez", "pouvons", "puedes", "kannst":
-		return "can"
-	case "pourrais", "pourrait", "pourriez":
-		return "could"
-	case "devrait", "devrais", "devrions", "doit", "doivent":
-		return "should"
-	case "serait", "vaudrait":
-		return "would"
-	case "veux", "voudrais", "aimerais":
-		return "want"
-	case "besoin":
-		return "need"
-	case "pas", "nicht", "nao", "не":
-		return "not"
-	case "toujours":
-		return "still"
-	case "deja":
-		return "already"
-	case "marche", "marchent", "fonctionne", "fonctionnent", "funciona", "funktioniert", "работает":
-		return "work"
-	case "passe", "passent":
-		return "pass"
-	case "echoue", "echouent", "echec", "falla", "fallisce", "падает", "失败", "失敗":
-		return "fails"
-	case "plante":
-		return "crashes"
-	case "casse", "cassee":
-		return "broken"
-	case "erreur", "erreurs", "fehler", "ошибка", "报错", "错误":
-		return "error"
-	case "probleme", "problemes", "souci", "bogue":
-		return "problem"
-	case "etrange":
-		return "weird"
-	case "raison", "原因":
-		return "reason"
-	case "lent", "lente":
-		return "slow"
-	case "mieux":
-		return "better"
-	case "meilleur", "meilleure", "mejor", "лучше":
-		return "best"
-	case "approche", "facon", "maniere", "strategie", "方案":
-		return "approach"
-	case "idee", "idees":
-		return "idea"
-	case "avis":
-		return "feedback"
-	case "commentaire", "commentaires", "注释":
-		return "comments"
-	case "documentacion", "documentacao", "dokumentation", "documentazione", "документацию", "文档":
-		return "docs"
-	case "changements", "modifications", "cambios":
-		return "changes"
-	case "fichier", "fichiers", "archivo", "datei", "фаил", "文件":
-		return "file"
-	case "dossier", "repertoire":
-		return "folder"
-	case "fonction", "fonctions", "methode", "funcion", "函数":
-		return "function"
-	case "composant":
-		return "component"
-	case "bouton":
-		return "button"
-	case "branche", "rama", "分支":
-		return "branch"
-	case "defini", "definie":
-		return "defined"
-	case "le", "la", "les":
-		return "the"
-	case "un", "une":
-		return "a"
-	case "ce", "cet", "cette", "ca", "cela":
-		return "this"
-	case "mon", "mes":
-		return "my"
-	case "je", "j":
-		return "i"
-	case "tu", "vous":
-		return "you"
-	case "nous":
-		return "we"
-	case "moi":
-		return "me"
-	case "est":
-		return "is"
-	case "sont":
-		return "are"
-	case "et":
-		return "and"
-	case "mais":
-		return "but"
-	case "puis", "ensuite":
-		return "then"
-	case "donc", "alors":
-		return "so"
-	case "aussi":
-		return "also"
-	case "si":
-		return "if"
-	case "quand", "lorsque":
-		return "when"
-	case "avec":
-		return "with"
-	case "dans":
-		return "in"
-	case "pour":
-		return "for"
-	case "du", "des":
-		return "of"
-	case "tous", "tout", "toutes":
-		return "all"
-	case "premier", "premiere":
-		return "first"
-	case "deuxieme", "seconde":
-		return "second"
-	case "deux":
-		return "two"
+func english(word string) string { return translations()[word] }
+
+var translations = sync.OnceValue(func() map[string]string {
+	all := make(map[string]string, 4*len(glossary))
+	for _, entry := range glossary {
+		for word := range strings.SplitSeq(entry.others, " ") {
+			all[word] = entry.english
+		}
 	}
-	return ""
+	return all
+})
+
+var glossary = [...]struct{ english, others string }{
+	{"plan", "planifie planifier planifions planifica plane 计划 规划 計画"},
+	{"design", "concois concevoir concevez conception disena disenar entwirf спроектируи 设计 設計"},
+	{"propose", "proposer proposez proposes suggere suggerer propon proponi предложи 建议"},
+	{"think", "reflechis reflechissons reflechir pense penses pensez crois"},
+	{"split", "decoupe decouper separe separer"},
+	{"debug", "debogue deboguer diagnostique enquete depura investiga разберись 排查 调试"},
+	{"explain", "explique expliquer expliquez explica erklare spiega объясни 解释 説明"},
+	{"analyze", "analyser analysez analiza 分析"},
+	{"understand", "comprends comprendre"},
+	{"review", "relis relire relisez revue relecture revisa revisar uberprufe revisione ревью 审查 评审"},
+	{"assess", "audite auditer evalue evaluer evaluez bewerte 评估"},
+	{"implement", "implemente implementer implementez developpe developper implementa implementiere реализуи 实现 実装"},
+	{"fix", "corrige corriger corrigez repare reparer resous resoudre arregla corrija behebe correggi исправь 修复 修正"},
+	{"refactor", "refactorise refactoriser refactore refacto 重构"},
+	{"replace", "remplace remplacer remplacez 替换"},
+	{"use", "utilise utiliser utilisez utilisons usa verwende"},
+	{"handle", "gere gerer gerez"},
+	{"extract", "extrais extraire"},
+	{"optimize", "optimiser ameliore ameliorer accelere 优化"},
+	{"simplify", "simplifie simplifier"},
+	{"migrate", "migre migrer"},
+	{"apply", "applique appliquer"},
+	{"prevent", "empeche empecher"},
+	{"add", "ajoute ajouter ajoutez ajoutons rajoute rajouter anade agrega adicione fuge aggiungi добавь 添加 增加 追加"},
+	{"create", "cree creer creez genere generer crea crie erstelle создаи 创建"},
+	{"write", "ecris ecrire ecrivez reecris reecrire escribe schreibe scrivi напиши 编写"},
+	{"update", "actualise actualiza atualize aktualisiere aggiorna обнови 更新"},
+	{"change", "modifie modifier modifiez changer changez adapte cambia andere 修改"},
+	{"make", "rends rendre fais faire faites faisons haz faca mach fai сделаи"},
+	{"put", "mets mettre mettez"},
+	{"keep", "garde garder conserve"},
+	{"display", "affiche afficher affichez"},
+	{"document", "documente documenter documentez commente documenta dokumentiere"},
+	{"draft", "redige rediger redigez"},
+	{"summarize", "resumer resumez 总结"},
+	{"reword", "reformule reformuler"},
+	{"translate", "traduis traduire 翻译"},
+	{"reply", "reponds repondre"},
+	{"find", "trouve trouver trouvez encuentra finde trova наиди 查找"},
+	{"search", "cherche chercher recherche busca 搜索"},
+	{"list", "liste lister 列出"},
+	{"show", "montre montrer montrez muestra muestrame zeig zeige покажи"},
+	{"read", "lis lire lisez"},
+	{"tell", "dis dire dites"},
+	{"give", "donne donner donnez"},
+	{"look", "regarde regarder regardez mira посмотри"},
+	{"check", "verifie verifier verifiez verifica prufe проверь 检查 确认 確認"},
+	{"test", "teste tester testez prueba тест 测试"},
+	{"run", "lance lancer lancez relance relancer executer ejecuta rode fuhre esegui запусти 运行 実行"},
+	{"try", "essaie essaye essayer"},
+	{"commit", "commite committe commiter committer закоммить 提交"},
+	{"push", "pousse pousser poussez 推送"},
+	{"merge", "fusionne fusionner merger 合并"},
+	{"rename", "renomme renommer renommez renombra"},
+	{"format", "formate formater"},
+	{"install", "installe installer 安装"},
+	{"revert", "annule annuler"},
+	{"restart", "redemarre redemarrer"},
+	{"deploy", "deploie deployer 部署"},
+	{"remove", "supprime supprimer supprimez enleve enlever retirer elimina borra losche удали 删除 削除"},
+	{"move", "deplace deplacer"},
+	{"copy", "copie copier"},
+	{"clean", "nettoie nettoyer"},
+	{"open", "ouvre ouvrir"},
+	{"continue", "poursuis continuer continuez continua continuar weiter продолжаи 继续"},
+	{"yes", "oui ouais sim ja да"},
+	{"thanks", "merci gracias danke grazie obrigado спасибо 谢谢"},
+	{"go", "vas allez"},
+	{"good", "accord bon bien"},
+	{"perfect", "parfait"},
+	{"please", "stp svp bitte"},
+	{"now", "maintenant"},
+	{"why", "pourquoi warum perche почему 为什"},
+	{"what", "quoi quel quelle quels quelles cual"},
+	{"where", "donde onde wo где 哪里"},
+	{"how", "como wie как 怎么 如何"},
+	{"can", "peux peut pouvez pouvons puedes kannst"},
+	{"could", "pourrais pourrait pourriez"},
+	{"should", "devrait devrais devrions doit doivent"},
+	{"would", "serait vaudrait"},
+	{"want", "veux voudrais aimerais"},
+	{"need", "besoin"},
+	{"not", "pas nicht nao не"},
+	{"still", "toujours"},
+	{"already", "deja"},
+	{"work", "marche marchent fonctionne fonctionnent funciona funktioniert работает"},
+	{"pass", "passe passent"},
+	{"fails", "echoue echouent echec falla fallisce падает 失败 失敗"},
+	{"crashes", "plante"},
+	{"broken", "casse cassee"},
+	{"error", "erreur erreurs fehler ошибка 报错 错误"},
+	{"problem", "probleme problemes souci bogue"},
+	{"weird", "etrange"},
+	{"reason", "raison 原因"},
+	{"slow", "lent lente"},
+	{"better", "mieux"},
+	{"best", "meilleur meilleure mejor лучше"},
+	{"approach", "approche facon maniere strategie 方案"},
+	{"idea", "idee idees"},
+	{"feedback", "avis"},
+	{"comments", "commentaire commentaires 注释"},
+	{"docs", "documentacion documentacao dokumentation documentazione документацию 文档"},
+	{"changes", "changements modifications cambios"},
+	{"file", "fichier fichiers archivo datei фаил 文件"},
+	{"folder", "dossier repertoire"},
+	{"function", "fonction fonctions methode funcion 函数"},
+	{"component", "composant"},
+	{"button", "bouton"},
+	{"branch", "branche rama 分支"},
+	{"defined", "defini definie"},
+	{"the", "le la les"},
+	{"a", "un une"},
+	{"this", "ce cet cette ca cela"},
+	{"my", "mon mes"},
+	{"i", "je j"},
+	{"you", "tu vous"},
+	{"we", "nous"},
+	{"me", "moi"},
+	{"is", "est"},
+	{"are", "sont"},
+	{"and", "et"},
+	{"but", "mais"},
+	{"then", "puis ensuite"},
+	{"so", "donc alors"},
+	{"also", "aussi"},
+	{"if", "si"},
+	{"when", "quand lorsque"},
+	{"with", "avec"},
+	{"in", "dans"},
+	{"for", "pour"},
+	{"of", "du des"},
+	{"all", "tous tout toutes"},
+	{"first", "premier premiere"},
+	{"second", "deuxieme seconde"},
+	{"two", "deux"},
 }

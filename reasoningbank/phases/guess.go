@@ -41,6 +41,7 @@ const (
 
 	// minConfidence is the chance below which a guess abstains.
 	minConfidence = 0.25
+	maxConfidence = 0.99 // a guess is never certain
 )
 
 // Guess returns the phase of a prompt, given its neighbours, nearest first. The
@@ -63,13 +64,13 @@ func (l *Learned) Guess(p Prompt, near []Neighbour) routing.Guess {
 
 	ruleOut(phases, chances)
 	best := likeliest(chances)
-	g := routing.Guess{Phase: phases[best], Confidence: math.Round(chances[best]*1000) / 1000}
+	g := routing.Guess{Phase: phases[best], Confidence: min(math.Round(chances[best]*1000)/1000, maxConfidence)}
 	switch {
 	case g.Confidence < minConfidence && !p.familiar:
 		g.Phase, g.Reason = "", "none of its words suggests a phase"
 	case g.Confidence < minConfidence:
 		g.Phase, g.Reason = "", "its words suggest no one phase"
-	case best != likeliest(p.scores) && best != likeliest(read), best >= len(builtin), !p.familiar:
+	case !p.familiar, best != p.untaught():
 		g.Reason = "similar tasks of yours were " + string(g.Phase)
 	default:
 		g.Reason = p.reason(best)
@@ -88,8 +89,8 @@ func poll(own reading, phases []routing.Phase, read []float64, near []Neighbour)
 		if weight == 0 || n.Similarity <= MinSimilarity {
 			continue
 		}
-		weight *= math.Pow((n.Similarity-MinSimilarity)/(evenSimilarity-MinSimilarity), 3)
-		weight *= math.Pow(own.overlap(n.Votes.reading), overlapPower)
+		lead := (n.Similarity - MinSimilarity) / (evenSimilarity - MinSimilarity)
+		weight *= lead * lead * lead * math.Pow(own.overlap(n.Votes.reading), overlapPower)
 		if n.Commit {
 			weight = min(weight, commitsLeft)
 			commitsLeft -= weight
@@ -124,6 +125,13 @@ func ruleOut(phases []routing.Phase, chances []float64) {
 }
 
 func likeliest(chances []float64) int { return slices.Index(chances, slices.Max(chances)) }
+
+// untaught returns the phase that the prompt would get from an empty bank.
+func (p Prompt) untaught() int {
+	chances := new(Learned).chances(p, builtin[:])
+	ruleOut(builtin[:], chances)
+	return likeliest(chances)
+}
 
 // reason says why the prompt is of a built-in phase, quoting the word that
 // speaks most for it, if one stands out.

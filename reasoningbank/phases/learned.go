@@ -158,8 +158,18 @@ func (l *Learned) Learn(p Prompt, v *Votes) {
 	if weight == 0 || p.assents() || after[0] >= 0.5 {
 		return
 	}
-	for i := 1; i < len(phases); i++ { // all but Continue
-		miss := after[i]/(1-after[0]) - before[i]/(1-before[0])
+	// The step is among the phases that the source can vote for. Were the others
+	// to lose each time, they would fade away however often they occur.
+	source, _ := v.shares()
+	var sumBefore, sumAfter float64
+	var open []int
+	for i, phase := range phases {
+		if phase != routing.Continue && !slices.Contains(source.blind, phase) {
+			open, sumBefore, sumAfter = append(open, i), sumBefore+before[i], sumAfter+after[i]
+		}
+	}
+	for _, i := range open {
+		miss := after[i] - before[i]*sumAfter/sumBefore
 		v.ballot(phases[i]).step = int64(weight * learningRate * miss / learnedUnit)
 	}
 	l.walk(p, v, +1)

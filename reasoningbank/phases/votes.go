@@ -16,14 +16,16 @@ type source struct {
 	// doubt is how likely the vote is if the phase is another, against 1 if it is
 	// right. A doubtful vote cannot teach what the words plainly deny.
 	doubt float64
+	// blind lists the phases that it never votes for.
+	blind []routing.Phase
 }
 
 // sources is ordered by trust. A pin declares its phase for whatever is typed
-// under it, and hindsight sees only what a turn did.
+// under it, and hindsight sees only what a turn did: all reading looks alike.
 var sources = [...]source{
-	{trajectories.PhaseRecorded, 1, 0},
-	{trajectories.PhaseDeclared, 0.8, 0.01},
-	{trajectories.PhaseHindsight, 0.25, 0.1},
+	{trajectories.PhaseRecorded, 1, 0, nil},
+	{trajectories.PhaseDeclared, 0.8, 0.01, nil},
+	{trajectories.PhaseHindsight, 0.25, 0.1, []routing.Phase{routing.Reflect, routing.Judge, routing.Explore}},
 }
 
 // Votes is what the trajectories of one text say of its phase, and what
@@ -57,7 +59,7 @@ func (v *Votes) Revise(was, now *trajectories.Trajectory) bool {
 	v.count(was, -1)
 	v.count(now, +1)
 	newBest, after := v.shares()
-	return best != newBest || !maps.Equal(before, after)
+	return best.name != newBest.name || !maps.Equal(before, after)
 }
 
 func (v *Votes) count(t *trajectories.Trajectory, n int64) {

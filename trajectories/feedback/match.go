@@ -54,7 +54,7 @@ func sentences(prompt string) []sentence {
 	for t := range words.Scan(prompt) {
 		switch {
 		case t.Kind == words.Mark:
-			if len(current) > 0 && strings.Contains("\n.!?;:。", t.Text) {
+			if len(current) > 0 && t.EndsSentence() {
 				all, current = append(all, sentence{current, t.Text == "?"}), nil
 			}
 		case n > 0 || !oneOf(t.Text, leadIns):
