@@ -40,6 +40,7 @@ func (r *Registry) Execute(ctx context.Context, in Input, opts ...ExecOption) Re
 		if exec.keep != nil && !exec.keep(h.Name) {
 			continue
 		}
+		in := in // a background hook keeps its own
 		in.Data = report.Data
 		if h.Priority == Background {
 			r.background.Go(func() { r.run(context.WithoutCancel(ctx), h, in) })
