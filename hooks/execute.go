@@ -40,10 +40,9 @@ func (r *Registry) Execute(ctx context.Context, in Input, opts ...ExecOption) Re
 		if exec.keep != nil && !exec.keep(h.Name) {
 			continue
 		}
-		in := in // a background hook keeps its own
 		in.Data = report.Data
 		if h.Priority == Background {
-			r.background.Go(func() { r.run(context.WithoutCancel(ctx), h, in) })
+			r.start(ctx, h, in)
 			continue
 		}
 		res, out := r.run(ctx, h, in)
@@ -53,6 +52,11 @@ func (r *Registry) Execute(ctx context.Context, in Input, opts ...ExecOption) Re
 		}
 	}
 	return report
+}
+
+// start runs a hook in the background, on its own copy of the input.
+func (r *Registry) start(ctx context.Context, h *Info, in Input) {
+	r.background.Go(func() { r.run(context.WithoutCancel(ctx), h, in) })
 }
 
 // Wait returns when each background hook that has been started has ended or run
