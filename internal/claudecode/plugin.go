@@ -45,7 +45,9 @@ func (d *door) dispatch(ctx context.Context, p pluginEvent) (pluginAnswer, error
 	case "session.idle":
 		d.idle(ctx)
 	case "session.end":
-		d.moment.Transcript = "" // after /clear the host may name the next session's
+		if !strings.Contains(d.moment.Transcript, d.session) {
+			d.moment.Transcript = "" // after /clear it may be the next session's
+		}
 		d.announce(ctx, hooks.Input{Event: hooks.SessionEnd}, session.Boundary{})
 	case "prompt.submit":
 		r = d.prompt(ctx, e.Text, e.TurnID != "")
@@ -173,7 +175,7 @@ func (d *door) command(ctx context.Context, e hostEvent) (r handlers.Response) {
 	args := strings.TrimSpace(string(e.Args))
 	switch effort, typed := session.EffortSkill(string(e.Command)); {
 	case typed:
-		r = d.steer(ctx, session.TypedEffort{Effort: effort, Task: args})
+		r = d.steer(ctx, session.TypedEffort{Effort: effort, Task: args, Exists: e.Exists})
 	case e.Command == "effort" && (args == "auto" || word(args).level() != ""):
 		r = d.steer(ctx, session.Level{Effort: word(args).level()})
 	case e.Command == "route":

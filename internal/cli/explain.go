@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/session"
 	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
@@ -51,7 +52,7 @@ func (c *console) explainLast(args []string) error {
 	}
 	d := *state.Last()
 	return c.print(d, func(p *ui.Page) {
-		p.Text(ui.Faint, "%s", textio.OneLine(d.Task))
+		p.Text(ui.Faint, "%s%s", textio.OneLine(d.Task), session.ModeNote(state.Mode))
 		printDecision(p, d)
 	})
 }

@@ -22,9 +22,11 @@ func BenchmarkTurn(b *testing.B) {
 			h := c.host(b)
 			h.API.Script(rote, slices.Repeat([]Reply{Bash("true")}, 50)...)
 			h.Claude(rote) // the first run fills the host's caches
+			h.cpu = 0
 			for b.Loop() {
 				h.Claude(rote)
 			}
+			b.ReportMetric(float64(h.cpu.Milliseconds())/float64(b.N), "cpu-ms/op")
 			b.ReportMetric(float64(len(h.API.Requests(rote)[0].Body)), "bytes/request")
 		})
 	}

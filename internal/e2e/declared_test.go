@@ -69,6 +69,13 @@ func TestRouteToolWhereTheModelTakesIt(t *testing.T) {
 	}
 }
 
+func TestTypedEffortWhenHeadless(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	h.Claude("/effort-high " + rote)
+	h.Want(rote, "opus-5-5@high")
+}
+
 func TestPinBeatsADeclaration(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)

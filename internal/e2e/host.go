@@ -35,6 +35,7 @@ type Host struct {
 
 	t      testing.TB
 	claude string
+	cpu    time.Duration // used by all that has been run
 }
 
 // Main runs a package's tests and then removes the binary that they built.
@@ -130,6 +131,7 @@ func (h *Host) run(stdin, program string, args ...string) string {
 	if err != nil {
 		h.t.Fatalf("%s %q: %v\n%s%s", filepath.Base(program), args, err, out, &stderr)
 	}
+	h.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return string(out)
 }
 
@@ -139,7 +141,7 @@ func (h *Host) Want(cue string, routes ...string) {
 	h.t.Helper()
 	var sent []string
 	for _, req := range h.API.Requests(cue) {
-		sent = append(sent, strings.TrimPrefix(req.Route.String(), "claude-"))
+		sent = append(sent, req.Short())
 	}
 	if got, want := strings.Join(sent, " "), strings.Join(routes, " "); got != want {
 		h.t.Errorf("%q was sent on [%s], want [%s]", cue, got, want)

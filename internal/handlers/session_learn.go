@@ -65,7 +65,7 @@ func learnSession(ctx context.Context, a *app.App, in hooks.Input, m Moment) (ho
 		_, err = learn.Session(ctx, a, m.Transcript)
 	case state.Used.IsZero() && m.Idle:
 		err = catchUp(ctx, a)
-	case !state.Used.IsZero():
+	default:
 		err = read(ctx, a, in.Session, state)
 	}
 	return hooks.Output{}, err

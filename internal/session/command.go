@@ -75,7 +75,7 @@ func (m *machine) settings() string {
 	on, pin := m.switches(), m.pin()
 	word := map[bool]string{true: "on", false: "off"}
 	return fmt.Sprintf("%s\nrouting %s · switch %s · verbose %s · spinner %s%s", m.describePin(pin),
-		word[is(on.Enabled)], word[is(on.ModelSwitch)], word[is(on.Verbose)], word[is(on.Spinner)], modeNote(m.world.Mode))
+		word[is(on.Enabled)], word[is(on.ModelSwitch)], word[is(on.Verbose)], word[is(on.Spinner)], ModeNote(m.world.Mode))
 }
 
 func (m *machine) describePin(pin routing.Wish) string {
@@ -102,7 +102,7 @@ func (m *machine) why() string {
 	if d == nil {
 		return "no turn has been routed yet"
 	}
-	lines := []string{describe(m.Main.Current) + modeNote(m.world.Mode), "phase: " + d.PhaseReason}
+	lines := []string{describe(m.Main.Current) + ModeNote(m.world.Mode), "phase: " + d.PhaseReason}
 	for _, rung := range d.Ladder {
 		mark := " "
 		if rung.WonModel || rung.WonEffort {
@@ -120,7 +120,9 @@ func describe(c Choice) string {
 	return fmt.Sprintf("%s for %s (model: %s, effort: %s)", brief(c.Route), cmp.Or(c.Phase, "an unsure phase"), c.Source.Model, c.Source.Effort)
 }
 
-func modeNote(mode trajectories.Mode) string {
+// ModeNote returns what to add to a decision in a mode that keeps it from being
+// sent, with a space before it.
+func ModeNote(mode trajectories.Mode) string {
 	return map[trajectories.Mode]string{
 		trajectories.ModeShadow:  " (shadow mode: nothing is changed)",
 		trajectories.ModeControl: " (left unrouted by the trial: only pins are sent)",

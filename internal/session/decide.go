@@ -18,9 +18,10 @@ func (m *machine) request(l *Loop, host routing.Route) routing.Request {
 		Explicit: l.Explicit, Declared: l.Slot, Session: host, Allowed: m.world.Allowed,
 	}
 	if l == &m.Main {
-		req.Scope, req.Pin = routing.MainLoop, m.pin()
-		// Whoever pins a full id vouches for it.
-		if id := req.Pin.Route.Model; req.Allowed != nil && id != "" && m.world.Policy.Resolve(id) == id && m.world.Policy.Catalog.Canonical(id) != id {
+		req.Scope, req.Pin, req.Cache.Tokens = routing.MainLoop, m.pin(), m.Tokens
+		// Whoever pins an id in their provider's spelling vouches for it.
+		id := req.Pin.Route.Model
+		if _, plain := m.world.Policy.Catalog[id]; req.Allowed != nil && !plain {
 			req.Allowed = append(slices.Clone(req.Allowed), id)
 		}
 	}
@@ -95,7 +96,7 @@ func choice(d routing.Decision, host routing.Route) Choice {
 // adopt makes a decision a loop's current one, and keeps it for explaining.
 func (m *machine) adopt(l *Loop, d routing.Decision, host routing.Route) {
 	const keptOfTask = 200 // bytes
-	l.Current = choice(d, host)
+	l.Current, m.Mode = choice(d, host), m.world.Mode
 	l.Rewrite = routing.Route{
 		Model:  rewrite(m.world.Mode, d.Source.Model, d.Model, host.Model),
 		Effort: rewrite(m.world.Mode, d.Source.Effort, d.Effort, host.Effort),
@@ -113,7 +114,7 @@ func (m *machine) adopt(l *Loop, d routing.Decision, host routing.Route) {
 		m.AgentDecision, who = &d, l.Agent.Type
 	}
 	if on := m.switches(); is(on.Verbose) && is(on.Enabled) {
-		m.reply.Log = append(m.reply.Log, fmt.Sprintf("%s: %s; %s%s", who, describe(l.Current), d.Reason(), modeNote(m.world.Mode)))
+		m.reply.Log = append(m.reply.Log, fmt.Sprintf("%s: %s; %s%s", who, describe(l.Current), d.Reason(), ModeNote(m.world.Mode)))
 	}
 }
 

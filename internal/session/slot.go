@@ -75,13 +75,17 @@ func (e EffortCall) apply(m *machine) {
 type TypedEffort struct {
 	Effort routing.Effort
 	Task   string
+	Exists bool // the user has such a skill
 }
 
 func (e TypedEffort) apply(m *machine) {
-	m.reply.Prompt, m.reply.Text = e.Task, "nothing changes: this session is not routed"
 	if !m.steers() {
+		if !e.Exists {
+			m.reply.Prompt, m.reply.Text = e.Task, "the effort stays: this session is not routed"
+		}
 		return
 	}
+	m.reply.Prompt = e.Task
 	m.Next = routing.Wish{Route: routing.Route{Effort: e.Effort}, By: "/effort-" + string(e.Effort)}
 	switch pin := m.pin(); {
 	case pin.Route.Or(m.world.Policy.PhaseRoute(pin.Phase)).Effort != "":

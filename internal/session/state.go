@@ -33,9 +33,11 @@ type State struct {
 	Agents  []Loop `json:"agents,omitempty"`
 	Resting []Rest `json:"resting,omitempty"`
 
-	Used time.Time     `json:"used,omitzero"` // when the main loop last used its prompt cache
-	TTL  time.Duration `json:"ttl,omitempty"` // of that cache, if a response has shown it
+	Tokens int64         `json:"tokens,omitempty"` // in the main loop's context
+	Used   time.Time     `json:"used,omitzero"`    // when the main loop last used its prompt cache
+	TTL    time.Duration `json:"ttl,omitempty"`    // of that cache, if a response has shown it
 
+	Mode          trajectories.Mode `json:"mode,omitempty"` // of the latest decision
 	TurnDecision  *routing.Decision `json:"turnDecision,omitempty"`
 	AgentDecision *routing.Decision `json:"agentDecision,omitempty"` // if one came after TurnDecision
 
@@ -126,7 +128,7 @@ func (s State) Last() *routing.Decision { return cmp.Or(s.AgentDecision, s.TurnD
 // few words. It is empty if the router had no part in that.
 func (s State) Status() string {
 	turn := s.Main
-	if turn.Sent.Model == "" || turn.Current.Source.Model == routing.SourceOff {
+	if turn.Sent.Model == "" || turn.Current.Source.Model == routing.SourceOff || unrouted(s.Mode) {
 		return ""
 	}
 	if turn.Current.Phase == "" {

@@ -109,7 +109,9 @@ func TestRouteHoldsWithinATask(t *testing.T) {
 func TestContextMustFitTheWindow(t *testing.T) {
 	p := newPlayer()
 	p.Policy.MainModelSwitch, p.Policy.Models[routing.Haiku], p.tokens = true, "claude-haiku-4-5", 190_000
-	want(t, "model", p.turn("mechanical work").Model, opus)
+	want(t, "guessed", p.request("mechanical work").Model, opus)
+	p.play(Declaration{Phase: "mechanical"})
+	want(t, "declared", p.request("").Model, opus)
 }
 
 func TestEffortHoldsWhereAChangeLosesTheCache(t *testing.T) {

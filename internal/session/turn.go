@@ -43,6 +43,7 @@ func IsPrompt(text string) bool { return text != "" && !strings.HasPrefix(text, 
 
 func (e Request) apply(m *machine) {
 	turn := &m.Main
+	m.Tokens = e.Tokens
 	if e.First && IsPrompt(e.Text) || turn.Opening == (Choice{}) {
 		m.beginTurn(e)
 	} else {

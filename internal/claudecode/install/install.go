@@ -79,13 +79,13 @@ func (f Folder) Install(o Options) error {
 	}
 	s.removeHooks()
 	if o.Mode == SettingsHooks {
-		err = s.addHooks(f.command("hook"))
+		err = s.addHooks(f.command(hookArgs))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.settings(), err)
 	}
 	if o.StatusLine {
-		s.addStatusLine(f.command("statusline"))
+		s.addStatusLine(f.command(statusLineArgs))
 	}
 
 	program, err := os.ReadFile(o.Executable)
@@ -137,8 +137,8 @@ func (f Folder) Purge(home string, names ...string) (err error) {
 
 // command returns the shell line that runs the installed binary. On Windows too
 // the host's shell is a POSIX one.
-func (f Folder) command(name string) string {
-	return "'" + strings.ReplaceAll(filepath.ToSlash(f.binary()), "'", `'\''`) + "' " + name
+func (f Folder) command(args string) string {
+	return "'" + strings.ReplaceAll(filepath.ToSlash(f.binary()), "'", `'\''`) + "' " + args
 }
 
 // pluginFiles returns the plugin's files by path, bound to the installed binary.

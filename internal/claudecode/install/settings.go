@@ -17,6 +17,13 @@ import (
 // marker is in every command that the router puts into the settings.
 const marker = "model-router/bin/router"
 
+// What follows the binary in those commands. A crash of the Go runtime exits with
+// 2, which the host would take as an order to block.
+const (
+	hookArgs       = "hook || exit 1"
+	statusLineArgs = "statusline"
+)
+
 // hookEvents are those on which settings hooks call the router.
 var hookEvents = []string{
 	"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStop", "Stop", "SessionEnd",
@@ -147,24 +154,24 @@ func removeFromGroup(group hujson.Value) (had, emptied bool) {
 		return false, false
 	}
 	before := len(list.Elements)
-	list.Elements = slices.DeleteFunc(list.Elements, func(hook hujson.Value) bool { return runs(hook.Value, "hook") })
+	list.Elements = slices.DeleteFunc(list.Elements, func(hook hujson.Value) bool { return runs(hook.Value, hookArgs) })
 	had = len(list.Elements) < before
 	return had, had && len(list.Elements) == 0
 }
 
 // runs reports whether an entry's command is one that the router wrote.
-func runs(entry hujson.ValueTrimmed, name string) bool {
+func runs(entry hujson.ValueTrimmed, args string) bool {
 	object, _ := entry.(*hujson.Object)
 	command, _ := member(object, "command").(hujson.Literal)
 	line := command.String()
-	return strings.HasPrefix(line, "'") && (strings.HasSuffix(line, marker+"' "+name) || strings.HasSuffix(line, marker+".exe' "+name))
+	return strings.HasPrefix(line, "'") && (strings.HasSuffix(line, marker+"' "+args) || strings.HasSuffix(line, marker+".exe' "+args))
 }
 
 func (s *settings) statusLine() StatusLine {
 	switch entry := member(s.root, "statusLine"); {
 	case entry == nil:
 		return NoStatusLine
-	case runs(entry, "statusline"):
+	case runs(entry, statusLineArgs):
 		return OurStatusLine
 	}
 	return UserStatusLine

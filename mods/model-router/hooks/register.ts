@@ -269,7 +269,8 @@ export const register: Register = on => {
     return { decision: 'ask', reason }
   }).catch(($, e, next) => (failed($, s, 'check', next.error.kind), next(e)))
   on('command.run', { command: /^(route|effort.*)$/ }, async ($, e, next) => {
-    const { text, prompt } = await change($, s, 'command.run', e)
+    const typed = { ...e, exists: !s.commands.has(e.command) }
+    const { text, prompt } = await change($, s, 'command.run', typed)
     if (prompt) submit($, prompt)
     if (text) return { text, isTextDisplayOnly: true }
     if (e.command !== 'route') return next(e)
