@@ -32,7 +32,9 @@ func openAt(t testing.TB, dir string, opts reasoningbank.Options) *reasoningbank
 	return bank
 }
 
-func emptyBank(t testing.TB) *reasoningbank.Bank { return openAt(t, t.TempDir(), reasoningbank.Options{}) }
+func emptyBank(t testing.TB) *reasoningbank.Bank {
+	return openAt(t, t.TempDir(), reasoningbank.Options{})
+}
 
 func turnOf(task string) trajectories.Trajectory {
 	return trajectories.Trajectory{Kind: trajectories.KindTurn, Project: here, Task: task}

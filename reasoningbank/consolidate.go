@@ -3,27 +3,86 @@ package reasoningbank
 import (
 	"context"
 	"errors"
+	"time"
 
-	"example.com/router/reasoningbank/hnsw"
 	"example.com/router/store"
 )
 
+// slice is how many records one transaction removes. It keeps other writers
+// waiting for a few hundredths of a second.
+const slice = 100
+
 // A Consolidation counts what [Bank.Consolidate] did.
 type Consolidation struct {
-	Finished bool `json:"finished"` // false if time ran out first
+	Aged         int `json:"aged"`         // trajectories past Options.RetentionDays
+	Evicted      int `json:"evicted"`      // trajectories over Options.MaxTrajectories
+	Merged       int `json:"merged"`       // lessons that repeated another
+	Contradicted int `json:"contradicted"` // lessons that were retired or put in doubt
+
+	Embedded  int `json:"embedded"`  // texts that a vector file lacked
+	Linked    int `json:"linked"`    // vectors that joined a graph
+	Compacted int `json:"compacted"` // vector files
+	Repaired  int `json:"repaired"`  // vector files
+	Orphans   int `json:"orphans"`   // files that belonged to nothing
+
+	// AgeingResumes is set if the clock has jumped. Until then, age is measured
+	// from before the jump.
+	AgeingResumes time.Time `json:"ageingResumes,omitzero"`
+	// Finished is false if time ran out, or another process held a lock.
+	Finished bool `json:"finished"`
 }
 
 // Consolidate tidies the bank in short steps until it is done or ctx ends, which
-// is no error: the next call goes on from there.
+// is no error: the next call goes on from there. Only a call with no deadline
+// reads every vector file through and compares it with the rows.
 func (b *Bank) Consolidate(ctx context.Context) (Consolidation, error) {
-	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves)
-	for _, s := range shelves {
-		err = errors.Join(err, b.editIndex(ctx, s, false, func(w *hnsw.Writer) error {
-			return errors.Join(b.catchUp(ctx, w, s), w.Link(ctx, 0))
-		}))
+	c := Consolidation{Finished: true}
+	var faults []error
+	for _, step := range []func(context.Context, *Consolidation) error{
+		b.age, b.evictExcess, b.retireRefuted, b.removeOrphans, b.tendVectors, b.reconcileNotes,
+	} {
+		err := step(ctx, &c)
+		if ctx.Err() != nil || errors.Is(err, store.ErrBusy) {
+			c.Finished = false
+			break
+		}
+		faults = append(faults, err)
 	}
-	if ctx.Err() != nil || errors.Is(err, hnsw.ErrBusy) {
-		return Consolidation{}, nil
+	return c, errors.Join(faults...)
+}
+
+// drain applies take to the IDs that a query selects, a slice in each
+// transaction, until there are none. The query's last parameter is its limit.
+func (b *Bank) drain(ctx context.Context, take func(*Tx, string) (bool, error), query string, args ...any) (taken int, err error) {
+	for {
+		// Looking first takes no lock, and usually finds nothing.
+		if _, some, err := store.First(ctx, b.db, store.Column[string], query, append(args, 1)...); err != nil || !some {
+			return taken, err
+		}
+		var n int
+		err := b.Update(ctx, func(tx *Tx) (err error) {
+			n, err = tx.takeEach(take, query, append(args, slice)...)
+			return err
+		})
+		if err != nil {
+			return taken, err
+		}
+		taken += n
 	}
-	return Consolidation{Finished: err == nil}, err
+}
+
+// takeEach applies take to the IDs that a query selects, and counts them.
+func (tx *Tx) takeEach(take func(*Tx, string) (bool, error), query string, args ...any) (int, error) {
+	ids, err := store.All(tx.ctx, tx, store.Column[string], query, args...)
+	if err != nil {
+		return 0, err
+	}
+	for _, id := range ids {
+		if found, err := take(tx, id); err != nil {
+			return 0, err
+		} else if !found {
+			return 0, store.ErrDamaged // an index names a row that is not there
+		}
+	}
+	return len(ids), nil
 }

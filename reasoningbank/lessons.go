@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/router/store"
@@ -15,10 +16,37 @@ import (
 // MaxLesson is the longest text of a lesson, in bytes.
 const MaxLesson = 64 << 10
 
-// LessonID returns the ID under which a lesson is stored.
+// LessonID returns the ID under which a lesson is stored. What the bank distills
+// has one ID in every namespace, so that it can be taken back after the default
+// namespace has changed.
 func (b *Bank) LessonID(l trajectories.Lesson) string {
-	key := clean(cmp.Or(l.Key, l.Text), maxDetail)
-	return fmt.Sprintf("%016x", uint64(digest(l.Project, cmp.Or(l.Namespace, b.opts.Namespace), string(l.Kind), key)))
+	namespace := cmp.Or(l.Namespace, b.opts.Namespace)
+	if isDistilled(l.Kind) {
+		namespace = ""
+	}
+	key := cmp.Or(clean(l.Key, maxDetail), clean(l.Text, MaxLesson))
+	return fmt.Sprintf("%016x", uint64(digest(l.Project, namespace, string(l.Kind), key)))
+}
+
+// isDistilled reports whether lessons of a kind are drawn from trajectories.
+func isDistilled(kind trajectories.LessonKind) bool {
+	switch kind {
+	case trajectories.LessonCheck, trajectories.LessonTogether, trajectories.LessonFix, trajectories.LessonPitfall, trajectories.LessonInsight:
+		return true
+	}
+	return false
+}
+
+func checkLesson(l trajectories.Lesson) error {
+	switch {
+	case strings.TrimSpace(l.Text) == "" || l.Kind == "":
+		return errors.New("a lesson needs a kind and a text")
+	case len(l.Text) > MaxLesson:
+		return fmt.Errorf("a lesson of %d bytes is over the limit of %d", len(l.Text), MaxLesson)
+	case !(l.Confidence >= 0 && l.Confidence <= 1):
+		return fmt.Errorf("a confidence of %v is not between 0 and 1", l.Confidence)
+	}
+	return nil
 }
 
 // Remember stores lessons, all or none. See [Tx.Remember].
@@ -39,14 +67,15 @@ func (tx *Tx) Remember(lessons ...trajectories.Lesson) (Tally, error) {
 }
 
 func (tx *Tx) remember(l trajectories.Lesson) (Tally, error) {
-	switch {
-	case strings.TrimSpace(l.Text) == "" || l.Kind == "":
-		return Tally{}, errors.New("a lesson needs a kind and a text")
-	case len(l.Text) > MaxLesson:
-		return Tally{}, fmt.Errorf("a lesson of %d bytes is over the limit of %d", len(l.Text), MaxLesson)
+	if err := checkLesson(l); err != nil {
+		return Tally{}, err
 	}
 	l.ID, l.Namespace = tx.bank.LessonID(l), cmp.Or(l.Namespace, tx.bank.opts.Namespace)
 	l.Key, l.Text, l.Cue = clean(l.Key, maxDetail), clean(l.Text, MaxLesson), clean(l.Cue, maxDetail)
+	l.Namespace, l.Files = clean(l.Namespace, maxDetail), slices.Clone(l.Files[:min(len(l.Files), maxFiles)])
+	for i, path := range l.Files {
+		l.Files[i] = clean(path, maxDetail)
+	}
 	old, stored, err := lessonRow(tx.ctx, tx, l.ID)
 	if err != nil {
 		return Tally{}, err
@@ -125,6 +154,11 @@ func (tx *Tx) insertLesson(l *trajectories.Lesson) error {
 
 func lessonRow(ctx context.Context, q store.Querier, id string) (row[trajectories.Lesson], bool, error) {
 	return store.First(ctx, q, scanLesson, selectLessons+`WHERE id = ?`, id)
+}
+
+// Projects returns the root of each project that has any record, in order.
+func (b *Bank) Projects(ctx context.Context) ([]string, error) {
+	return store.All(ctx, b.db, store.Column[string], `SELECT DISTINCT project FROM shelves ORDER BY 1`)
 }
 
 // A Recollection is a lesson that is like a query.

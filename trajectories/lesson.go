@@ -31,12 +31,13 @@ type Lesson struct {
 // A LessonKind says what a lesson teaches.
 type LessonKind string
 
-// The kinds of lesson. The first four are templates over paths and commands;
+// The kinds of lesson. The first five are templates over paths and commands;
 // the others hold free text.
 const (
 	LessonCheck    LessonKind = "check"    // a check command that works here
 	LessonTogether LessonKind = "together" // files that change together
 	LessonFix      LessonKind = "fix"      // a failure and what fixed it
+	LessonPitfall  LessonKind = "pitfall"  // a change that was reverted, or left a check failing
 	LessonFact     LessonKind = "fact"     // layout and dependencies
 	LessonNote     LessonKind = "note"     // stored by a person or an agent
 	LessonInsight  LessonKind = "insight"  // written by the optional LLM distiller

@@ -1,0 +1,91 @@
+package reasoningbank
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/router/store"
+	"example.com/router/trajectories"
+)
+
+// retireRefuted forgets the distilled lessons that most of their latest findings
+// contradict. One comes back when it is next borne out.
+func (b *Bank) retireRefuted(ctx context.Context, done *Consolidation) error {
+	n, err := b.drain(ctx, (*Tx).Forget, `SELECT id FROM lessons WHERE kind IN (?, ?, ?) AND json_extract(body, '$.origin') IS NULL
+		AND json_array_length(body, '$.against') > json_array_length(body, '$.support') LIMIT ?`,
+		trajectories.LessonCheck, trajectories.LessonFix, trajectories.LessonPitfall)
+	done.Contradicted += n
+	return err
+}
+
+// A claim is what a note says, apart from whether it says yes or no.
+type claim struct{ project, namespace, origin, words string }
+
+// claimOf ignores letter case, spacing and the punctuation that ends a word.
+func claimOf(l trajectories.Lesson) (c claim, denied bool) {
+	var words []string
+	for word := range strings.FieldsSeq(strings.ToLower(l.Text)) {
+		switch word = strings.ReplaceAll(strings.TrimRight(word, ".,;:!"), "’", "'"); word {
+		case "not", "never", "don't", "doesn't":
+			denied = !denied
+		case "always", "do", "does":
+		default:
+			words = append(words, word)
+		}
+	}
+	return claim{l.Project, l.Namespace, l.Origin, strings.Join(words, " ")}, denied
+}
+
+// reconcileNotes compares the lessons in free text. Of two that say the same, the
+// older goes. Of two that say the opposite, the older stays but is not offered.
+// A note with a key is someone's named value and a teammate's lesson is theirs,
+// so neither is touched.
+func (b *Bank) reconcileNotes(ctx context.Context, done *Consolidation) error {
+	notes, err := store.All(ctx, b.db, scanLesson, selectLessons+`WHERE `+everyProject+` AND kind IN (?, ?) ORDER BY time DESC, revision DESC`,
+		trajectories.LessonNote, trajectories.LessonInsight)
+	if err != nil {
+		return err
+	}
+	newest := map[claim]map[bool]string{} // the ID of the newest to affirm it, and to deny it
+	for _, note := range notes {
+		l := note.value
+		if l.Kind == trajectories.LessonNote && l.Key != "" || strings.HasPrefix(l.Origin, OriginTeam) {
+			continue
+		}
+		c, denied := claimOf(l)
+		if newest[c] == nil {
+			newest[c] = map[bool]string{}
+		}
+		_, repeats := newest[c][denied]
+		l.Against = strings.Fields(newest[c][!denied])
+		switch {
+		case repeats:
+			err = b.ifUnchanged(ctx, note, &done.Merged, func(tx *Tx) error {
+				_, err := tx.Forget(l.ID)
+				return err
+			})
+		case !slices.Equal(l.Against, note.value.Against):
+			err = b.ifUnchanged(ctx, note, &done.Contradicted, func(tx *Tx) error { return tx.replaceLesson(&note, &l) })
+		}
+		if err != nil {
+			return err
+		}
+		if !repeats {
+			newest[c][denied] = l.ID
+		}
+	}
+	return nil
+}
+
+// ifUnchanged runs f and counts it, unless the lesson has changed since it was read.
+func (b *Bank) ifUnchanged(ctx context.Context, read row[trajectories.Lesson], count *int, f func(*Tx) error) error {
+	return b.Update(ctx, func(tx *Tx) error {
+		now, _, err := lessonRow(tx.ctx, tx, read.value.ID)
+		if err != nil || now.revision != read.revision {
+			return err
+		}
+		*count++
+		return f(tx)
+	})
+}

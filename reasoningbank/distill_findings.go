@@ -1,0 +1,122 @@
+package reasoningbank
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/router/internal/textio"
+	"example.com/router/trajectories"
+	"example.com/router/trajectories/redact"
+)
+
+const (
+	// maxTogether is the most files in a change that says which belong together.
+	// Larger ones are renames, reformatting and merges.
+	maxTogether = 8
+	// maxNamed is the most files that a lesson blames, credits or suggests.
+	maxNamed = 3
+	// maxChecks is how many of an attempt's last checks are learned from.
+	maxChecks = 3
+	// maxQuoted is the longest path or command in a lesson, in bytes.
+	maxQuoted = 120
+)
+
+// findings returns what a trajectory, which may be nil, says of each subject. A
+// success below the threshold says nothing, nor does anyone else's trajectory.
+func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding {
+	if t == nil || t.Origin != "" || len(t.Steps.Files)+len(t.Steps.Commands) == 0 {
+		return nil
+	}
+	found := map[subject]finding{}
+	add := func(kind trajectories.LessonKind, command string, files []string, holds bool, others ...string) {
+		found[subject{t.Project, kind, command, strings.Join(files, "\n")}] = finding{t.ID, t.Time.UnixMilli(), holds, strings.Join(others, "\n")}
+	}
+	var files []string
+	if len(t.Steps.Files) <= maxTogether {
+		files = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(paths(t), func(path string) bool { return !plainPath(path) }))))
+	}
+	few := len(files) > 0 && len(t.Steps.Files) <= maxNamed
+	succeeded := t.Verdict.Outcome == trajectories.Success && t.Verdict.Quality >= threshold
+	failed := t.Verdict.Outcome == trajectories.Failure
+
+	// A commit has no verdict until it is reverted.
+	if succeeded && t.Kind != trajectories.KindEdit || t.Kind == trajectories.KindCommit && t.Verdict.Outcome == trajectories.Unknown {
+		for i := range files {
+			add(trajectories.LessonTogether, "", files[i:i+1], true, slices.Concat(files[:i], files[i+1:])...)
+		}
+	}
+	if few && failed && t.Verdict.Sign == trajectories.SignRevert {
+		add(trajectories.LessonPitfall, "", files, true)
+	}
+	for _, c := range lastChecks(t.Steps) {
+		passed := c.outcome == trajectories.Success
+		if passed && !succeeded || !passed && !failed {
+			continue
+		}
+		add(trajectories.LessonCheck, c.command, nil, passed)
+		if !few {
+			continue
+		}
+		add(trajectories.LessonPitfall, c.command, files, !passed)
+		if !passed || c.failedBefore {
+			add(trajectories.LessonFix, c.command, files, passed)
+		}
+	}
+	return found
+}
+
+// A checkRun is the last run of a check in one attempt.
+type checkRun struct {
+	command      string
+	outcome      trajectories.Outcome
+	edits        int
+	failedBefore bool // with an edit in between
+}
+
+// lastChecks returns the checks whose last run saw every edit and had a known
+// outcome, the latest first.
+func lastChecks(steps trajectories.Steps) []checkRun {
+	var runs []checkRun
+	for _, c := range slices.Backward(steps.Commands) {
+		command := strings.TrimSuffix(strings.TrimSpace(c.Line), " 2>&1")
+		if !c.Check || !plainCommand(command) {
+			continue
+		}
+		if i := slices.IndexFunc(runs, func(r checkRun) bool { return r.command == command }); i < 0 {
+			runs = append(runs, checkRun{command: command, outcome: c.Outcome, edits: c.Edits})
+		} else if c.Outcome == trajectories.Failure && c.Edits < runs[i].edits {
+			runs[i].failedBefore = true
+		}
+	}
+	runs = slices.DeleteFunc(runs, func(r checkRun) bool { return r.outcome == trajectories.Unknown || r.edits < steps.Edits })
+	return runs[:min(len(runs), maxChecks)]
+}
+
+// quotable reports whether s can stand between backticks exactly as it is.
+func quotable(s string) bool {
+	return s != "" && len(s) <= maxQuoted && !strings.Contains(s, "`") && inert(s) == s &&
+		!strings.Contains(s, redact.Mask) && redact.String(s) == s
+}
+
+// plainPath keeps out a file whose name is a sentence.
+func plainPath(path string) bool {
+	const maxSpaces = 2
+	return quotable(path) && strings.Count(path, " ") <= maxSpaces
+}
+
+// plainCommand keeps out a command that carries a comment or prints a message.
+func plainCommand(command string) bool {
+	return quotable(command) && !strings.Contains(command, " #") && !strings.Contains(command, "$(") &&
+		!slices.ContainsFunc(strings.Fields(command), func(word string) bool { return word == "echo" || word == "printf" })
+}
+
+// cue returns the words by which a lesson from t is found: its task, and on a
+// second line its first error. They are searched, and never offered.
+func cue(t trajectories.Trajectory) string {
+	const maxPart = 300
+	parts := []string{textio.OneLine(textio.Clip(t.Task, maxPart))}
+	if i := slices.IndexFunc(t.Steps.Commands, func(c trajectories.Command) bool { return c.Check && c.Error != "" }); i >= 0 {
+		parts = append(parts, textio.OneLine(textio.Clip(t.Steps.Commands[i].Error, maxPart)))
+	}
+	return strings.Join(parts, "\n")
+}
