@@ -16,6 +16,7 @@ import (
 
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
+	"example.com/router/reasoningbank/llm"
 	"example.com/router/routing"
 )
 
@@ -50,6 +51,7 @@ type Config struct {
 	Hooks    Hooks
 	Bank     reasoningbank.Options
 	Embedder Embedder
+	Judge    llm.Options // none if URL is empty
 
 	// Problems names each entry that was dropped, and why.
 	Problems []string

@@ -25,6 +25,7 @@ const everyKey = `{
   "candidates": ["fast", "opus@high"],
   "bank": {"maxTrajectories": 10, "retentionDays": 30, "distillationThreshold": 0.5, "retrievalK": 3, "mmrLambda": 1, "namespace": "work"},
   "embedder": {"url": "http://127.0.0.1:1/v1", "model": "m", "keyEnv": "KEY", "timeoutMs": 100},
+  "judge": {"url": "http://127.0.0.1:1/v1", "model": "m", "keyEnv": "KEY", "distill": true, "dailyTokens": 5000, "timeoutMs": 100},
   "hooks": {"disabled": ["lessons"], "commands": [{"name": "log", "event": "PreTask", "command": "true"}]}
 }`
 

@@ -35,6 +35,7 @@ func (c *Config) keys() []field {
 		{"hooks", c.setHooks},
 		{"bank", c.setBank},
 		{"embedder", c.setEmbedder},
+		{"judge", c.setJudge},
 	}
 }
 

@@ -74,6 +74,7 @@ func (c Config) Settings() []Setting {
 	add("bank.mmrLambda", c.Bank.MMRLambda)
 	add("bank.namespace", c.Bank.Namespace)
 	add("embedder", c.Embedder)
+	add("judge", c.Judge)
 	add("hooks.disabled", append([]string{}, c.Hooks.Disabled...))
 	add("hooks.commands", append([]CommandHook{}, c.Hooks.Commands...))
 	addTable(add, "catalog.", c.Catalog)
