@@ -10,6 +10,7 @@ import (
 	"example.com/router/internal/claudecode/install"
 	"example.com/router/internal/cli/ui"
 	"example.com/router/reasoningbank"
+	"example.com/router/reasoningbank/llm"
 	"example.com/router/store"
 )
 
@@ -92,7 +93,7 @@ Your config file always stays.`,
 // recorded names what the router keeps in its home. Models that the user has
 // imported are not among them.
 func recorded() []string {
-	return []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", reasoningbank.VectorsDir, "sessions", "audit", "metrics", "swarm", "sync.lock", "embedder-resting"}
+	return []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", reasoningbank.VectorsDir, "sessions", "audit", "metrics", "swarm", "sync.lock", llm.LockName, "embedder-resting"}
 }
 
 func (c *console) uninstall(purge bool) error {

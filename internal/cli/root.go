@@ -45,6 +45,11 @@ func commands() []command {
 		{"eval", groupRoute, evalCommand},
 
 		// The bank.
+		{"memory", groupBank, memoryCommand},
+		{"forget", groupBank, forgetCommand},
+		{"export", groupBank, exportCommand},
+		{"import", groupBank, importCommand},
+		{"maintain", groupBank, maintainCommand},
 
 		// Hooks and agents.
 		{"hooks", groupAgents, hooksCommand},
