@@ -111,7 +111,8 @@ func TestPretrainThreeTimes(t *testing.T) {
 	u := newUser(t, repo.Dir)
 	u.save(transcripttest.New("s", repo.Dir).Busy(2))
 
-	if first := u.pretrain(learn.Options{}); first.Commits.Added != 2 || first.Turns.Added != 2 || first.Facts.Added != 3 || first.Reverted != 1 {
+	// The turns have already taught one of the three facts: that go test works here.
+	if first := u.pretrain(learn.Options{}); first.Commits.Added != 2 || first.Turns.Added != 2 || first.Facts.Added != 2 || first.Facts.Unchanged != 1 || first.Reverted != 1 {
 		t.Errorf("first run: %+v", first)
 	}
 	decide := func() routing.Answer {
