@@ -148,9 +148,6 @@ func matches(text []string, pattern string) bool {
 
 // oneOf reports whether word is among the choices, which "|" parts.
 func oneOf(word, choices string) bool {
-	if !strings.Contains(choices, word) { // nearly always, and much faster
-		return false
-	}
 	for choice := range strings.SplitSeq(choices, "|") {
 		if choice == word {
 			return true
