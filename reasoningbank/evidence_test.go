@@ -223,6 +223,23 @@ func TestAHistoryOnTheSessionsOwnRouteKeepsTheTable(t *testing.T) {
 	}
 }
 
+func TestAFewComplaintsAmidSilenceLiftNothing(t *testing.T) {
+	l := newLearner(t)
+	l.many(12, tableRoute, lost)
+	l.many(90, tableRoute, trajectories.Unknown)
+	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(unrelatedTask, tableRoute, lost)}, 4)...)
+	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(unrelatedTask, tableRoute, trajectories.Unknown)}, 30)...)
+	for _, task := range []string{unrelatedTask, retryParaphrase} {
+		if d := l.decide(routing.Request{Task: task}); d.Route != l.route(tableRoute) || d.Chance != 1 {
+			t.Errorf("%q goes to %s: %s", task, d.Route, d.Reason())
+		}
+	}
+	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(retryTask, tableRoute, lost)}, 20)...)
+	if d := l.decide(routing.Request{Task: retryParaphrase}); d.Route == l.route(tableRoute) {
+		t.Errorf("a task that always fails stays where it is: %s", d.Reason())
+	}
+}
+
 func TestFailedRetriesDoNotCondemnARoute(t *testing.T) {
 	success := func(failed ...routing.Route) float64 {
 		l := newLearner(t)

@@ -7,8 +7,6 @@ import (
 
 // How much evidence it takes to leave the built-in table.
 const (
-	enoughTasks  = 8    // distinct tasks with a verdict, to speak for their phase
-	enoughClose  = 3    // verdicts on close tasks, to speak for this one
 	enoughToTry  = 2    // verdicts on a route, for it to count as tried
 	enoughToSave = 4    // verdicts on a cheaper route, to move a whole phase down to it
 	clearLead    = 0.5  // standard errors by which a route must lead where it or its rival is untried
@@ -30,12 +28,6 @@ type stakes struct {
 	toll     func(Route) float64 // USD of prompt cache lost by going to a route
 }
 
-// broad reports whether the task's whole phase has been seen enough to judge.
-func (s stakes) broad() bool { return s.support.Tasks >= enoughTasks }
-
-// informed reports whether outcomes bear on the task at all.
-func (s stakes) informed() bool { return s.broad() || s.support.Close >= enoughClose }
-
 // A choice is the pick among estimates.
 type choice struct {
 	route    Route // zero to abstain
@@ -53,10 +45,12 @@ func choose(estimates []Estimate, s stakes) choice {
 	switch {
 	case len(s.failed) > 0:
 		c = escalate(options, s)
-	case s.informed():
+	case s.support.informed():
 		c = firstAttempt(options, s)
 	case s.support == Support{}:
 		c = choice{reason: "no outcomes bear on this task", chance: 1}
+	case s.support.Phase.oneSided():
+		c = choice{reason: "only failures get noticed in such work, and they are rare", chance: 1}
 	default:
 		c = choice{reason: "too few outcomes bear on this task", chance: 1}
 	}
@@ -89,7 +83,7 @@ func bestSupported(options []option, s stakes) (best option, found bool) {
 		return first(options, option.tried)
 	}
 	baseline := options[at]
-	if !s.broad() {
+	if !s.support.broad() {
 		// All that is known is about this very task: keep to what has worked on it.
 		works := func(o option) bool {
 			surer := baseline.tried() && o.Success > baseline.Success+tolerated
@@ -102,6 +96,13 @@ func bestSupported(options []option, s stakes) (best option, found bool) {
 	if better, ok := first(options[:at], func(o option) bool { return o.mayReplace(baseline, s) }); ok {
 		return better, true
 	}
+	if baseline.tried() && baseline.Success < 1-reliable && s.support.Close.oftenFail() {
+		// Where every route looks hopeless the cheapest wins on value, but the one
+		// thing known is that the baseline does not do this task.
+		if other, ok := first(options, func(o option) bool { return o.Cost > baseline.Cost && o.Success > baseline.Success }); ok {
+			return other, true
+		}
+	}
 	return baseline, true
 }
 
@@ -110,12 +111,12 @@ func bestSupported(options []option, s stakes) (best option, found bool) {
 // untried one takes a baseline that is seen to fail.
 func (o option) mayReplace(baseline option, s stakes) bool {
 	switch down := o.Cost < baseline.Cost && o.Success < baseline.Success; {
-	case down && s.broad() && o.Evidence < enoughToSave:
+	case down && s.support.broad() && o.Evidence < enoughToSave:
 		return false
 	case o.tried():
 		return baseline.tried() || o.clearlyBeats(baseline)
 	}
-	failing := baseline.tried() && baseline.Success < reliable
+	failing := baseline.tried() && baseline.Success < reliable && (s.support.Phase.oftenFail() || s.support.Close.oftenFail())
 	return failing && o.Success > baseline.Success && o.clearlyBeats(baseline)
 }
 

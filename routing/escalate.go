@@ -28,7 +28,7 @@ func escalate(options []option, s stakes) choice {
 		if s.mainLoop {
 			return !rises(o) || !above(o.Route, table)
 		}
-		return !rises(o) || !s.informed() && above(s.baseline, o.Route)
+		return !rises(o) || !s.support.informed() && above(s.baseline, o.Route)
 	})
 	if len(higher) == 0 {
 		c.route = strongest(options, above).Route
@@ -41,7 +41,7 @@ func escalate(options []option, s stakes) choice {
 		c.route = best.Route
 		return c
 	}
-	if again, ok := first(options, func(o option) bool { return o.Route == last }); ok && s.broad() && again.clearlyBeats(best) {
+	if again, ok := first(options, func(o option) bool { return o.Route == last }); ok && s.support.broad() && again.clearlyBeats(best) {
 		best = again
 		c.reason += "; outcomes show no stronger route to be worth its price"
 	}

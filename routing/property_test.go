@@ -19,7 +19,7 @@ type wildBank struct {
 }
 
 func (w wildBank) Suggest(_ context.Context, q Query) (Suggestion, error) {
-	s := Suggestion{Guess: Guess{Phase: w.phase}, Support: Support{Tasks: int(500 * w.numbers[0]), Close: 30 * w.numbers[0], Judged: 1}}
+	s := Suggestion{Guess: Guess{Phase: w.phase}, Support: Support{Tasks: int(500 * w.numbers[0]), Close: Outcomes{Successes: 30 * w.numbers[0]}}}
 	for i, route := range q.Routes {
 		at := func(offset int) float64 { return w.numbers[(3*i+offset)%len(w.numbers)] }
 		s.Estimates = append(s.Estimates, Estimate{

@@ -67,6 +67,9 @@ type Estimate struct {
 	// by weight. Only those on close tasks and on tasks of the same phase count.
 	Evidence float64 `json:"evidence"`
 
+	// New is set while the route's model has had hardly a verdict in any phase.
+	New bool `json:"-"`
+
 	// Retry and Repeat are the chances of success should this attempt fail and the
 	// next one be made on this route: for the first time, and once more.
 	Retry  float64 `json:"-"`
@@ -80,10 +83,13 @@ type Estimate struct {
 
 // Support says how much of what happened before bears on a task.
 type Support struct {
-	Tasks  int     // distinct tasks of its phase that got a verdict
-	Close  float64 // verdicts on close tasks, by weight
-	Judged float64 // the share of such attempts that got a verdict at all
+	Tasks int      // distinct tasks of its phase that got a verdict
+	Phase Outcomes // of tasks of its phase
+	Close Outcomes // of close tasks
 }
+
+// Outcomes counts attempts by their verdict, and by weight.
+type Outcomes struct{ Successes, Failures, Silent float64 }
 
 // A Neighbour is a similar past task.
 type Neighbour struct {

@@ -34,8 +34,9 @@ func (p Preference) Worth() float64 {
 // An option is a candidate as a choice sees it.
 type option struct {
 	Candidate
-	toll float64 // USD of prompt cache lost by going to it
-	gain float64 // USD of Value for each unit of Success
+	toll   float64 // USD of prompt cache lost by going to it
+	charge float64 // USD taken off Value for falling far short of another route
+	gain   float64 // USD of Value for each unit of Success
 }
 
 // appraise returns each estimate with its expected value, best first: the worth
@@ -71,7 +72,7 @@ func appraise(estimates []Estimate, s stakes) []option {
 	for i, e := range estimates {
 		toll := s.toll(e.Route)
 		charge := shortfallCharge * s.worth * max(surest-e.Success-tolerated, 0)
-		options[i] = option{Candidate{e, value(i, e.Success) - toll - charge}, toll, (1+unnoticed)*s.worth - after[i]}
+		options[i] = option{Candidate{e, value(i, e.Success) - toll - charge}, toll, charge, (1+unnoticed)*s.worth - after[i]}
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
 	return options

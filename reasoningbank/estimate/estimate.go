@@ -10,7 +10,6 @@ package estimate
 
 import (
 	"math"
-	"slices"
 
 	"example.com/router/routing"
 )
@@ -28,7 +27,7 @@ const (
 // and much less in which route suits them.
 var (
 	successSpread = [circles]spread{
-		otherPhases: {level: 1, price: 0.25, effort: 0.5, peers: 0.2, model: 0.3, curve: 0.15, route: 0.05, stage: 0.5},
+		otherPhases: {level: 1, price: 0.25, effort: 0.5, peers: 0.2, model: 0.4, curve: 0.15, route: 0.05, stage: 0.5},
 		samePhase:   {level: 0.35, price: 0.05, effort: 0.1, model: 0.05, route: 0.05, stage: 0.2},
 		closeTasks:  {level: 0.5, price: 0.1, effort: 0.2, model: 0.2, route: 0.2, stage: 0.3},
 	}
@@ -48,6 +47,8 @@ const (
 	paraphrase = 0.65
 	// otherProject is the weight of a close task from another project.
 	otherProject = 0.5
+	// acquainted is how many verdicts it takes for a model to be new no longer.
+	acquainted = 15
 	// faint is the weight below which evidence is not worth the arithmetic.
 	faint = 0.01
 )
@@ -71,40 +72,7 @@ func (n Neighbour) weight() float64 {
 // Estimate predicts the next attempt at q's task, in a phase, on each of q.Routes.
 func (p *Pool) Estimate(q routing.Query, phase routing.Phase, near []Neighbour) ([]routing.Estimate, routing.Support) {
 	e := p.gather(q, phase, near)
-	success, cost := newBelief(len(e.routes)), newBelief(len(e.routes))
-	success.mean[len(e.routes)], success.mean[len(e.routes)+2] = routing.RetryOdds, routing.RepeatOdds
-	support := routing.Support{Tasks: p.tasks[phase]}
-	own := make([]float64, len(e.routes))
-	var judged, silent float64
-	for circle, samples := range e.samples {
-		if circle == closeTasks && len(samples) == 0 {
-			break
-		}
-		success.widen(successSpread[circle], e.routes, e.priors)
-		cost.widen(costSpread[circle], e.routes, e.priors)
-		for _, s := range samples {
-			if n := s.judged(); n > faint {
-				success.observe(s.route, s.stage, verdicts(s.wins, n, s.odds/n))
-			}
-			if s.priced > faint {
-				typical := max(q.Catalog.TypicalCost(e.routes[s.route], int64(s.context/s.priced)), e.priors[s.route].Cost)
-				cost.observe(s.route, s.stage, measured(s.logCost/s.priced-math.Log(typical), s.priced/(costNoise*costNoise)))
-			}
-			if circle != otherPhases {
-				judged, silent = judged+s.judged(), silent+s.silent
-				if s.stage == 0 || len(q.Failed) > 0 {
-					own[s.route] += s.judged()
-				}
-			}
-			if circle == closeTasks {
-				support.Close += s.judged()
-			}
-		}
-	}
-	if judged > 0 {
-		support.Judged = judged / (judged + silent)
-	}
-
+	success, cost := e.beliefs(q.Catalog)
 	next := retry
 	if len(q.Failed) > 0 {
 		next |= late
@@ -117,83 +85,36 @@ func (p *Pool) Estimate(q routing.Query, phase routing.Phase, near []Neighbour) 
 			doubt[j] *= chance * (1 - chance)
 		}
 		estimates[i] = routing.Estimate{
-			Route: q.Routes[i], Success: chance, Doubt: doubt, Evidence: own[i],
+			Route: q.Routes[i], Success: chance, Doubt: doubt,
 			Cost:   e.priors[i].Cost * math.Exp(cost.at(i, now)),
 			Retry:  routing.Chance(odds + success.at(i, next)),
 			Repeat: routing.Chance(odds + success.at(i, next|repeat)),
 		}
+		estimates[i].Evidence, estimates[i].New = e.behind(i, now)
 	}
-	return estimates, support
+	return estimates, routing.Support{Tasks: p.tasks[phase], Phase: e.outcomes(samePhase), Close: e.outcomes(closeTasks)}
 }
 
-// A sample is all that one circle holds on a route at a stage.
-type sample struct {
-	route int // an index into evidence.routes
-	stage stage
-	counts
-	odds float64 // the sum over its verdicts of the prior log odds
-}
-
-// evidence is what bears on one query.
-type evidence struct {
-	routes  []routing.Route // the candidates, then any others that were seen
-	priors  []routing.Prior
-	lean    []float64 // the log odds that the task's words add to each route
-	samples [circles][]sample
-}
-
-func (p *Pool) gather(q routing.Query, phase routing.Phase, near []Neighbour) *evidence {
-	e := &evidence{routes: slices.Clone(q.Routes)}
-	for i := range p.cells {
-		if c := &p.cells[i]; c.fade(p.now(c)) > faint && !slices.Contains(e.routes, c.route) {
-			e.routes = append(e.routes, c.route)
+// beliefs takes in the circles in turn. It returns how far each route lies from
+// its prior, in the log odds of success and in the log of cost.
+func (e *evidence) beliefs(catalog routing.Catalog) (success, cost *belief) {
+	success, cost = newBelief(len(e.routes)), newBelief(len(e.routes))
+	copy(success.mean[len(e.routes):], []float64{routing.RetryOdds, 0, routing.RepeatOdds})
+	for circle, samples := range e.samples {
+		if circle == closeTasks && len(samples) == 0 {
+			break // the task is like any other of its phase
 		}
-	}
-	e.priors = q.Priors(e.routes)
-	e.lean = make([]float64, len(e.routes))
-	if len(p.wording) > 0 {
-		text := features(q.Task)
-		for i, route := range q.Routes {
-			e.lean[i] = p.wording.lean(text, route)
-		}
-	}
-	for i := range p.cells {
-		c, circle := &p.cells[i], otherPhases
-		if c.phase == phase {
-			circle = samePhase
-		}
-		e.add(circle, &c.cell, c.phase, c.fade(p.now(c)))
-	}
-	for _, n := range near {
-		weight := n.weight()
-		if weight == 0 {
-			continue
-		}
-		for i := range n.Tally.cells {
-			c := &n.Tally.cells[i]
-			if j := p.find(c.key); j >= 0 {
-				e.add(closeTasks, c, phase, weight*c.fade(p.now(&p.cells[j])))
+		success.widen(successSpread[circle], e.routes, e.priors)
+		cost.widen(costSpread[circle], e.routes, e.priors)
+		for _, s := range samples {
+			if n := s.judged(); n > faint {
+				success.observe(s.route, s.stage, verdicts(s.wins, n, s.odds/n))
+			}
+			if s.priced > faint {
+				listed := max(catalog.TypicalCost(e.routes[s.route], int64(s.context/s.priced)), e.priors[s.route].Cost)
+				cost.observe(s.route, s.stage, measured(s.logCost/s.priced-math.Log(listed), s.priced/(costNoise*costNoise)))
 			}
 		}
 	}
-	return e
-}
-
-func (e *evidence) add(circle int, c *cell, phase routing.Phase, weight float64) {
-	route := slices.Index(e.routes, c.route)
-	if route < 0 || weight < faint {
-		return
-	}
-	samples := &e.samples[circle]
-	i := slices.IndexFunc(*samples, func(s sample) bool { return s.route == route && s.stage == c.stage })
-	if i < 0 {
-		i, *samples = len(*samples), append(*samples, sample{route: route, stage: c.stage})
-	}
-	s := &(*samples)[i]
-	s.counts = s.plus(weight, c.counts)
-	odds := e.priors[route].Odds(phase)
-	if circle == closeTasks {
-		odds += e.lean[route]
-	}
-	s.odds += weight * c.judged() * odds
+	return success, cost
 }

@@ -205,6 +205,8 @@ func (p *Pool) count(t *Tally, a Attempt, sign int) {
 		if p.tasks == nil {
 			p.tasks = map[routing.Phase]int{}
 		}
-		p.tasks[a.Phase] += sign
+		if p.tasks[a.Phase] += sign; p.tasks[a.Phase] <= 0 {
+			delete(p.tasks, a.Phase)
+		}
 	}
 }
