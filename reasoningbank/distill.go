@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -201,7 +202,12 @@ func (s subject) wording(companions []string) string {
 	return "A change to " + files + " left " + command + " failing."
 }
 
-func quoted(items ...string) string { return "`" + strings.Join(items, "`, `") + "`" }
+func quoted(items ...string) string {
+	if len(items) > maxNamed {
+		return fmt.Sprintf("%s and %d more", quoted(items[:maxNamed]...), len(items)-maxNamed)
+	}
+	return "`" + strings.Join(items, "`, `") + "`"
+}
 
 func lines(s string) []string {
 	if s == "" {

@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// maxTogether is the most files in a change that says which belong together.
-	// Larger ones are renames, reformatting and merges.
+	// maxTogether is the most files in a change that says anything of them. Larger
+	// ones are renames, reformatting and merges.
 	maxTogether = 8
-	// maxNamed is the most files that a lesson blames, credits or suggests.
+	// maxNamed is the most files in one list in a lesson's text.
 	maxNamed = 3
 	// maxChecks is how many of an attempt's last checks are learned from.
 	maxChecks = 3
@@ -35,7 +35,6 @@ func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding
 	if len(t.Steps.Files) <= maxTogether {
 		files = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(paths(t), func(path string) bool { return !plainPath(path) }))))
 	}
-	few := len(files) > 0 && len(t.Steps.Files) <= maxNamed
 	succeeded := t.Verdict.Outcome == trajectories.Success && t.Verdict.Quality >= threshold
 	failed := t.Verdict.Outcome == trajectories.Failure
 
@@ -45,7 +44,7 @@ func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding
 			add(trajectories.LessonTogether, "", files[i:i+1], true, slices.Concat(files[:i], files[i+1:])...)
 		}
 	}
-	if few && failed && t.Verdict.Sign == trajectories.SignRevert {
+	if len(files) > 0 && failed && t.Verdict.Sign == trajectories.SignRevert {
 		add(trajectories.LessonPitfall, "", files, true)
 	}
 	for _, c := range lastChecks(t.Steps) {
@@ -54,7 +53,7 @@ func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding
 			continue
 		}
 		add(trajectories.LessonCheck, c.command, nil, passed)
-		if !few {
+		if len(files) == 0 {
 			continue
 		}
 		add(trajectories.LessonPitfall, c.command, files, !passed)
@@ -73,13 +72,13 @@ type checkRun struct {
 	failedBefore bool // with an edit in between
 }
 
-// lastChecks returns the checks whose last run saw every edit and had a known
-// outcome, the latest first.
+// lastChecks returns the checks whose last run with a known outcome saw every
+// edit, the latest first.
 func lastChecks(steps trajectories.Steps) []checkRun {
 	var runs []checkRun
 	for _, c := range slices.Backward(steps.Commands) {
-		command := strings.TrimSuffix(strings.TrimSpace(c.Line), " 2>&1")
-		if !c.Check || !plainCommand(command) {
+		command := bare(c.Line)
+		if !c.Check || c.Outcome == trajectories.Unknown || !plainCommand(command) {
 			continue
 		}
 		if i := slices.IndexFunc(runs, func(r checkRun) bool { return r.command == command }); i < 0 {
@@ -88,8 +87,20 @@ func lastChecks(steps trajectories.Steps) []checkRun {
 			runs[i].failedBefore = true
 		}
 	}
-	runs = slices.DeleteFunc(runs, func(r checkRun) bool { return r.outcome == trajectories.Unknown || r.edits < steps.Edits })
+	runs = slices.DeleteFunc(runs, func(r checkRun) bool { return r.edits < steps.Edits })
 	return runs[:min(len(runs), maxChecks)]
+}
+
+// bare returns a command without what only trims its output, which differs from
+// one run of a check to the next.
+func bare(line string) string {
+	line = strings.ReplaceAll(strings.TrimSpace(line), " 2>&1", "")
+	for _, filter := range [...]string{" | grep ", " | head", " | tail"} {
+		if before, after, ok := strings.Cut(line, filter); ok && !strings.ContainsAny(after, "&;") {
+			line = before
+		}
+	}
+	return line
 }
 
 // quotable reports whether s can stand between backticks exactly as it is.

@@ -77,15 +77,19 @@ func TestWhatATrajectoryTeaches(t *testing.T) {
 		change func(*trajectories.Trajectory)
 		want   []string
 	}{
-		"a fix":            {func(*trajectories.Trajectory) {}, []string{checkLesson, fixLesson}},
-		"a failure":        {func(t *trajectories.Trajectory) { *t = loginFix(trajectories.Failure) }, []string{pitfallLesson}},
-		"a plain pass":     {func(t *trajectories.Trajectory) { t.Steps.Commands = t.Steps.Commands[1:] }, []string{checkLesson}},
-		"a flake":          {func(t *trajectories.Trajectory) { t.Steps.Commands[0].Edits = 1 }, []string{checkLesson}},
-		"a sweeping fix":   {func(t *trajectories.Trajectory) { t.Steps.Files = changing("a", "b", "c", "d") }, []string{checkLesson}},
-		"an unchecked end": {func(t *trajectories.Trajectory) { t.Steps.Edits = 2 }, nil},
-		"no verdict":       {func(t *trajectories.Trajectory) { t.Verdict = trajectories.Verdict{} }, nil},
-		"a poor success":   {func(t *trajectories.Trajectory) { t.Verdict.Quality = 0.59 }, nil},
-		"a teammate's":     {func(t *trajectories.Trajectory) { t.Origin = "team:other" }, nil},
+		"a fix":          {func(*trajectories.Trajectory) {}, []string{checkLesson, fixLesson}},
+		"a failure":      {func(t *trajectories.Trajectory) { *t = loginFix(trajectories.Failure) }, []string{pitfallLesson}},
+		"a plain pass":   {func(t *trajectories.Trajectory) { t.Steps.Commands = t.Steps.Commands[1:] }, []string{checkLesson}},
+		"a flake":        {func(t *trajectories.Trajectory) { t.Steps.Commands[0].Edits = 1 }, []string{checkLesson}},
+		"a sweeping fix": {func(t *trajectories.Trajectory) { t.Steps.Files = changing(strings.Split("abcdefghi", "")...) }, []string{checkLesson}},
+		"a wide fix": {func(t *trajectories.Trajectory) { t.Steps.Files = changing("d", "c", "b", "a") }, []string{
+			checkLesson, "`go test ./auth` failed, and passed after a change to `a`, `b`, `c` and 1 more.",
+		}},
+		"a trimmed failure": {func(t *trajectories.Trajectory) { t.Steps.Commands[0].Line += " | grep FAIL | tail -5" }, []string{checkLesson, fixLesson}},
+		"an unchecked end":  {func(t *trajectories.Trajectory) { t.Steps.Edits = 2 }, nil},
+		"no verdict":        {func(t *trajectories.Trajectory) { t.Verdict = trajectories.Verdict{} }, nil},
+		"a poor success":    {func(t *trajectories.Trajectory) { t.Verdict.Quality = 0.59 }, nil},
+		"a teammate's":      {func(t *trajectories.Trajectory) { t.Origin = "team:other" }, nil},
 		"a revert": {func(t *trajectories.Trajectory) {
 			t.Verdict = trajectories.Verdict{Outcome: trajectories.Failure, Sign: trajectories.SignRevert}
 		}, []string{"A change to `auth/session.go` was reverted."}},

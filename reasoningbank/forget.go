@@ -27,10 +27,11 @@ func (b *Bank) Forget(ctx context.Context, ids ...string) (forgotten int, err er
 		}
 		return nil
 	})
-	if err != nil {
+	// An error may have come after the commit, from a vector file.
+	if err := errors.Join(err, b.scrub(ctx)); err != nil {
 		return 0, err
 	}
-	return forgotten, b.scrub(ctx)
+	return forgotten, nil
 }
 
 // Forgotten counts the records that were forgotten.

@@ -38,6 +38,9 @@ func offerFor(t testing.TB, bank *reasoningbank.Bank, task string, offered ...st
 func TestOnlyCloseLessonsAreOffered(t *testing.T) {
 	bank := emptyBank(t)
 	mustRecord(t, bank, append(history(0, 3*17*29), loginFix(trajectories.Success))...)
+	assent := mending("assent", "yes", "make", trajectories.Success, "Makefile")
+	assent.Steps.Commands[0].Error = "no rule for the target"
+	mustRecord(t, bank, assent)
 	const together = "`pkg1/file1.go` usually changes along with `pkg1/file1_test.go`."
 	for task, want := range map[string][]string{
 		"the login test is flaky again":                 {fixLesson, checkLesson},

@@ -219,8 +219,12 @@ func printMemories(p *ui.Page, m memories, withProject bool, empty string) {
 	}
 	if len(m.Lessons) > 0 {
 		p.Heading("Lessons")
-		table := ui.Table{Clip: true}
+		const shown = 240 // bytes
+		var table ui.Table
 		for _, l := range m.Lessons {
+			if len(l.Text) > shown {
+				l.Text = textio.Clip(l.Text, shown) + "…"
+			}
 			row(&table, l.ID, l.Project, l.Time, l.Similarity, string(l.Kind), l.Text)
 		}
 		p.Table(&table)
