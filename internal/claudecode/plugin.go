@@ -23,7 +23,7 @@ func (d *door) plugin(ctx context.Context, e pluginEvent) pluginAnswer {
 	answer.Protocol, answer.Listen, answer.Faults = protocol, d.listen(), d.close()
 	if e.Event == "command.run" && answer.Text != "" {
 		// Whoever asks hears of the faults again.
-		answer.Text, answer.Faults = strings.Join(append([]string{answer.Text}, answer.Faults...), "\n"), nil
+		answer.Text, answer.Faults = strings.Join(slices.Compact(append([]string{answer.Text}, answer.Faults...)), "\n"), nil
 	}
 	return answer
 }

@@ -241,10 +241,11 @@ func anyBank(t *rapid.T) suggest {
 		}
 		s.Guess.Phase = rapid.SampledFrom(append(routing.DefaultPolicy().PhaseNames(), "", routing.Continue)).Draw(t, "guess")
 		n := rapid.SampledFrom([]int{0, 10, 100}).Draw(t, "evidence")
-		s.Support = routing.Support{Tasks: n, Close: float64(n), Judged: 1}
+		seen := routing.Outcomes{Successes: float64(n) / 2, Failures: float64(n) / 2}
+		s.Support = routing.Support{Tasks: n, Phase: seen, Close: seen}
 		for _, route := range q.Routes {
 			s.Estimates = append(s.Estimates, routing.Estimate{
-				Route: route, Success: rapid.Float64Range(0, 1).Draw(t, "success"), Cost: rapid.Float64Range(0.01, 5).Draw(t, "cost"), Evidence: s.Support.Close,
+				Route: route, Success: rapid.Float64Range(0, 1).Draw(t, "success"), Cost: rapid.Float64Range(0.01, 5).Draw(t, "cost"), Evidence: float64(n),
 			})
 		}
 		return s, nil

@@ -114,7 +114,7 @@ func TestUninstallKeepsLaterChanges(t *testing.T) {
 
 func TestBadSettingsAreLeftAlone(t *testing.T) {
 	for settings, cause := range map[string]string{
-		"{\n\"model\" 1}": "line 2", "[]": "object", `{"hooks": []}`: "hooks is not", `{"hooks": {"Stop": 1}}`: "hooks.Stop",
+		"{\n\"model\" 1}": "line 2", `{"a": 1,}`: "trailing comma", "[]": "object", `{"hooks": []}`: "hooks is not", `{"hooks": {"Stop": 1}}`: "hooks.Stop",
 	} {
 		f, executable := setUp(t, settings)
 		before := snapshot(t, f)

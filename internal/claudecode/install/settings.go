@@ -77,6 +77,9 @@ func (f Folder) readSettings(needed bool) (*settings, error) {
 	if s.tree, err = hujson.Parse(bytes.Clone(text)); err != nil {
 		return empty, fmt.Errorf("%s is not valid JSON: %s", f.settings(), strings.TrimPrefix(err.Error(), "hujson: "))
 	}
+	if needed && !s.tree.IsStandard() {
+		return empty, fmt.Errorf("%s is not valid JSON: it has a comment or a trailing comma", f.settings())
+	}
 	if s.root, _ = s.tree.Value.(*hujson.Object); s.root == nil {
 		return empty, fmt.Errorf("%s does not hold a JSON object", f.settings())
 	}
