@@ -88,5 +88,6 @@ func (p Project) readLesson(source string, e entry) (trajectories.Lesson, bool) 
 		Kind: l.Kind, Namespace: l.Namespace, Key: p.localID(source, e.ID) + " " + textio.OneLine(l.Key),
 		Text: textio.Printable(l.Text), Cue: textio.Printable(l.Cue), Files: inProject(l.Files, itself),
 		Confidence: l.Confidence, Time: p.notAhead(l.Time),
+		Against: mapIDs(l.Against, func(id string) string { return p.localID(source, id) }),
 	}, true
 }

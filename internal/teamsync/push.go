@@ -83,7 +83,7 @@ func (s scrubber) lesson(l *trajectories.Lesson) lesson {
 	}
 	return lesson{
 		Kind: l.Kind, Namespace: s.text(l.Namespace), Key: s.text(l.Key), Text: s.text(l.Text), Cue: s.text(l.Cue),
-		Files: files, Confidence: l.Confidence, Time: l.Time,
+		Files: files, Confidence: l.Confidence, Against: mapIDs(l.Against, wireID), Time: l.Time,
 	}
 }
 

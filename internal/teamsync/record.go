@@ -71,6 +71,7 @@ type lesson struct {
 	Cue        string                  `json:"cue,omitempty"`
 	Files      []string                `json:"files,omitempty"`
 	Confidence float64                 `json:"confidence"`
+	Against    []string                `json:"against,omitempty"` // what contradicted it, which keeps it from being offered
 	Time       time.Time               `json:"time"`
 }
 
@@ -97,6 +98,14 @@ func (p Project) localID(source, id string) string {
 		return ""
 	}
 	return idPrefix + digest(p.Root, source, id)
+}
+
+// mapIDs translates the first IDs of a list.
+func mapIDs(ids []string, translate func(string) string) (mapped []string) {
+	for _, id := range ids[:min(len(ids), maxItems)] {
+		mapped = append(mapped, translate(id))
+	}
+	return mapped
 }
 
 // inProject returns the first items whose paths lie within a project.

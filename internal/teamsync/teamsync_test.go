@@ -13,6 +13,7 @@ import (
 	"example.com/router/internal/teamsync/pgtest"
 	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
+	"example.com/router/swarm"
 	"example.com/router/trajectories"
 )
 
@@ -23,6 +24,7 @@ func TestTeam(t *testing.T) {
 		"exchange":             testExchange,
 		"forget":               testForget,
 		"trust":                testTrust,
+		"offers":               testOffers,
 		"what_leaves":          testWhatLeaves,
 		"consent":              testConsent,
 		"commits_out_of_order": testCommitsOutOfOrder,
@@ -116,6 +118,27 @@ func testTrust(t *testing.T, tm *team) {
 		testenv.Equal(t, "removed", must(b.Distrust(t.Context(), "a")), 1)
 		b.sync()
 		testenv.Equal(t, "distrusted", b.lessons(), own)
+	}
+}
+
+// Trust makes a lesson no more fit for a model than it was at home.
+func testOffers(t *testing.T, tm *team) {
+	a, b := tm.join("a"), tm.join("b")
+	const task = "deploy the payment service"
+	a.note("deploy", task+" with make release")
+	must(a.Bank.Remember(t.Context(),
+		trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonNote, Text: task + " unfit 1", Against: []string{"x"}},
+		swarm.Pattern{From: "coder", Strategy: task + " unfit 2", Quality: 1}.Lesson(a.Root)))
+	a.sync()
+	offer := func() string {
+		b.sync()
+		text, _, err := b.Bank.Offer(t.Context(), b.Root, task, nil)
+		return must(text, err)
+	}
+	testenv.Equal(t, "before trust", offer(), "")
+	testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+	if text := offer(); len(b.lessons()) != 3 || !strings.Contains(text, "make release") || strings.Contains(text, "unfit") {
+		t.Errorf("of %q, offered %q", b.lessons(), text)
 	}
 }
 
