@@ -91,4 +91,12 @@ func TestANewcomerGetsTheRoutesThatATeammateTaught(t *testing.T) {
 	if err != nil || bytes.Contains(bank, []byte(password)) {
 		t.Errorf("the bank holds the password, or cannot be read: %v", err)
 	}
+
+	pg.Restart()
+	veteran.run(router, "forget", "--project", ".")
+	veteran.run(router, "sync")
+	says(newcomer.run(router, "sync"), "forgotten 40.")
+	if got := route(newcomer); got != untaught {
+		t.Errorf("once the outcomes are forgotten the route is %v, want %v", got, untaught)
+	}
 }
