@@ -12,7 +12,9 @@ import (
 // retireRefuted forgets the distilled lessons that most of their latest findings
 // contradict. One comes back when it is next borne out.
 func (b *Bank) retireRefuted(ctx context.Context, done *Consolidation) error {
-	n, err := b.drain(ctx, (*Tx).Forget, `SELECT id FROM lessons WHERE kind IN (?, ?, ?) AND json_extract(body, '$.origin') IS NULL
+	// instr spares most rows from being parsed.
+	n, err := b.drain(ctx, (*Tx).Forget, `SELECT id FROM lessons WHERE kind IN (?, ?, ?) AND instr(body, '"against"')
+		AND json_extract(body, '$.origin') IS NULL
 		AND json_array_length(body, '$.against') > json_array_length(body, '$.support') LIMIT ?`,
 		trajectories.LessonCheck, trajectories.LessonFix, trajectories.LessonPitfall)
 	done.Contradicted += n
