@@ -75,10 +75,14 @@ func (b *Bank) scrub(ctx context.Context) error {
 	}
 	// secure_delete wipes a row where it stands, but not the copies that SQLite left
 	// in the unused part of a page when it moved the row earlier.
-	if _, err := b.db.ExecContext(ctx, `VACUUM`); err != nil {
-		return fmt.Errorf("wipe the free pages: %w", store.Classify(err))
+	_, err := b.db.ExecContext(ctx, `VACUUM`)
+	if err == nil {
+		err = b.db.Scrub(ctx)
 	}
-	return b.db.Scrub(ctx)
+	if err != nil {
+		return fmt.Errorf("wipe the bytes of what is forgotten, which the next forgetting will also do: %w", store.Classify(err))
+	}
+	return nil
 }
 
 // dropCopiedCues takes out of each transferred lesson any words of a task that
