@@ -34,9 +34,9 @@ func (d *door) frontmatter(kind string) (route routing.Route, found bool) {
 	var dirs []string
 	if plugin, name, ok := strings.Cut(kind, ":"); ok {
 		kind = name[strings.LastIndex(name, ":")+1:]
-		versions, _ := filepath.Glob(filepath.Join(d.app.ClaudeDir, "plugins", "cache", "*", plugin, "*", "agents"))
-		slices.Reverse(versions)
-		dirs = append(versions, filepath.Join(d.app.ClaudeDir, "skills", plugin, "agents"))
+		dirs, _ = filepath.Glob(filepath.Join(d.app.ClaudeDir, "plugins", "cache", "*", plugin, "*", "agents"))
+		slices.Reverse(dirs) // the latest version first
+		dirs = append(dirs, filepath.Join(d.app.ClaudeDir, "skills", plugin, "agents"))
 	} else {
 		for dir := d.app.Dir; ; dir = filepath.Dir(dir) {
 			dirs = append(dirs, filepath.Join(dir, ".claude", "agents"))

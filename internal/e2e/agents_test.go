@@ -16,8 +16,10 @@ func TestSubAgentPrecedence(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
 	h.teach("find the parser", "Explore", "haiku", "high")
-	h.Configure(`{"agents": {"listed": "mechanical", "fixed": "mechanical", "Plan": "verify"}}`)
+	h.Configure(`{"agents": {"listed": "mechanical", "fixed": "mechanical", "Plan": "verify", "kit:scout": "explore"}}`)
 	h.Env = append(h.Env, "ROUTER_PIN=max")
+	h.Write(h.Path("skills/kit/.claude-plugin/plugin.json"), `{"name": "kit"}`)
+	h.Write(h.Path("skills/kit/agents/scout.md"), "---\nname: scout\ndescription: An agent.\neffort: high\n---\nWork.\n")
 	h.defineAgent("unlisted", "")
 	h.defineAgent("listed", "")
 	h.defineAgent("fixed", "model: opus\neffort: medium") // the same as the session's, so only the file shows it
@@ -27,7 +29,7 @@ func TestSubAgentPrecedence(t *testing.T) {
 	h.API.Script("find the parser now", declare)
 	h.API.Script("delegate", slices.Concat(
 		Agent("unlisted", "task for unlisted"), Agent("listed", "task for listed"), Agent("fixed", "task for fixed"),
-		Agent("Plan", "task for Plan"), Agent("Explore", "please find the parser"),
+		Agent("kit:scout", "task for scout"), Agent("Plan", "task for Plan"), Agent("Explore", "please find the parser"),
 		Agent("Explore", "find the parser now", "model", "opus", "effort", "low"),
 	))
 	h.Claude("delegate")
@@ -35,6 +37,7 @@ func TestSubAgentPrecedence(t *testing.T) {
 	h.Want("task for unlisted", "opus-5-5@medium")
 	h.Want("task for listed", "haiku-5-5@low", "haiku-5-5@low", "haiku-5-5@max")
 	h.Want("task for fixed", times(2, "opus-5-5@medium")...)
+	h.Want("task for scout", "sonnet-5-5@high")
 	h.Want("task for Plan", "sonnet-5-5@high")
 	h.Want("please find the parser", "haiku-5-5@high")
 	h.Want("find the parser now", times(2, "opus-5-5@low")...)
@@ -71,7 +74,7 @@ func TestParallelAndNestedAgentsKeepTheirOwnRoutes(t *testing.T) {
 	h.Want("the inner task", "opus-5-5@xhigh")
 	// Neither an agent's declaration nor its notification moves the main loop.
 	for _, req := range h.API.Requests("") {
-		if req.Agent == "" && req.Route.String() != "claude-opus-5-5@low" {
+		if req.Agent == "" && req.Short() != "opus-5-5@low" {
 			t.Errorf("the main loop went on %s for %.40q", req.Route, req.Prompt)
 		}
 	}
@@ -88,7 +91,7 @@ func TestForksAndWorkflowAgentsAreLeftAlone(t *testing.T) {
 	h.Claude("delegate")
 	for _, cue := range []string{"in the fork", "in the workflow"} {
 		requests := slices.DeleteFunc(h.API.Requests(cue), func(r Request) bool { return r.Agent == "" })
-		if len(requests) != 1 || requests[0].Route.String() != "claude-opus-5-5@medium" {
+		if len(requests) != 1 || requests[0].Short() != "opus-5-5@medium" {
 			t.Errorf("%s: %d requests, or one that was routed", cue, len(requests))
 		}
 	}
@@ -113,7 +116,7 @@ func TestSettingsHooks(t *testing.T) {
 func (h *Host) wantRetry(cue string) {
 	h.t.Helper()
 	tries := h.API.Requests(cue)
-	if len(tries) != 2 || tries[0].Route.String() != "claude-sonnet-5-5@medium" || tries[1].Route == tries[0].Route || !h.last().Escalated {
+	if len(tries) != 2 || tries[0].Short() != "sonnet-5-5@medium" || tries[1].Route == tries[0].Route || !h.last().Escalated {
 		h.t.Errorf("want an escalated second try, got %d tries and %s", len(tries), h.last().Route)
 	}
 }

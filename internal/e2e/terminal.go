@@ -18,7 +18,7 @@ type Terminal struct {
 // Terminal starts Claude Code and waits for its prompt. It ends with the test.
 func (h *Host) Terminal(flags ...string) *Terminal {
 	h.t.Helper()
-	dir, err := os.MkdirTemp("", "tmux") //nolint:usetesting // a test's own folder is too long a path for a socket
+	dir, err := os.MkdirTemp("", "tmux") // a test's own folder is too long a path for a socket
 	if err != nil {
 		h.t.Fatal(err)
 	}

@@ -1,11 +1,11 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"example.com/router/internal/session"
 	"example.com/router/trajectories"
 )
 
@@ -77,17 +77,48 @@ func TestEffortCommandsAndSessionBoundaries(t *testing.T) {
 	h.Want("commit the ninth change", "opus-5-5@high")
 }
 
-func TestSpinnerAndGuard(t *testing.T) {
+func TestWhileATurnRuns(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
 	h.Configure(`{"guard": "ask"}`)
-	signal := filepath.Join(h.Project, "signal")
-	h.API.Script(rote, Bash("until test -e signal; do sleep 0.1; done"), Bash(critical))
+	h.API.Script(rote, Bash("until test -e signal; do sleep 0.1; done"))
 	term := h.Terminal()
 	term.Type(rote)
 	term.Await("opus-5-5 low · mechanical")
-	if err := os.WriteFile(signal, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	term.Await("until test")
+
+	// The host runs the command at once, and shows its answer after the turn. A
+	// message typed meanwhile is new input, so the effort that follows is sent.
+	term.Type("/route high")
+	h.Eventually(func() bool {
+		state, _ := session.NewStore(h.Path("model-router")).Latest(h.Project)
+		return state.Pin.By != ""
+	}, term.Screen)
+	term.Type("one more thing")
+	term.Await("to edit queued")
+	h.Write(filepath.Join(h.Project, "signal"), "")
+	term.Await("s · done ")
+	term.Await("the effort changes with the next prompt")
+	h.Want("", "opus-5-5@low", "opus-5-5@high")
+	term.Say("/route clear", "nothing is pinned")
+
+	h.API.Script("push the branch", Bash(critical))
+	term.Type("push the branch")
 	term.Await("guard rates this command critical")
+	h.Want("push the branch", "opus-5-5@low")
+}
+
+func TestLearningNeedsNoEndOfSession(t *testing.T) {
+	t.Parallel()
+	h := Installed(t)
+	h.Configure(`{"hooks": {"disabled": ["learn"]}}`)
+	h.Claude("a turn that was never read")
+	metrics := func() string { return h.Router("metrics", "--json") }
+	contains(t, metrics(), `"trajectories":0,`)
+
+	h.Configure("{}")
+	term := h.Terminal()
+	h.Eventually(func() bool { return strings.Contains(metrics(), `"trajectories":1,`) }, metrics)
+	term.Ask(rote)
+	h.Eventually(func() bool { return strings.Contains(metrics(), `"trajectories":2,`) }, metrics)
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -104,6 +105,17 @@ func TestRouteHoldsWithinATask(t *testing.T) {
 	want(t, "after a notification", p.turn("<task-notification>ultrathink"), first)
 	want(t, "decisions", len(p.journal["mechanical work"]), 1)
 	want(t, "status", p.Status(), "haiku-5-5 low · mechanical")
+}
+
+func TestRuleReadsAMessageTypedDuringATurn(t *testing.T) {
+	p := newPlayer()
+	p.request("mechanical work")
+	p.play(Interjection{Text: "ultrathink", Skewed: true})
+	p.host.Effort = routing.XHigh
+	p.request("")
+	want(t, "sent", p.Main.Sent.Effort, routing.Max)
+	p.host.Effort = routing.Medium
+	want(t, "the next turn", p.turn("mechanical work").Effort, routing.Low)
 }
 
 func TestContextMustFitTheWindow(t *testing.T) {
@@ -253,6 +265,9 @@ func anyBank(t *rapid.T) suggest {
 }
 
 func TestNothingChangesAPinnedOrExplicitValue(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		want(t, "seeding", seed.Set("1"), nil)
+	}
 	efforts := rapid.SampledFrom(append(routing.Efforts(), ""))
 	models := rapid.SampledFrom([]routing.Model{"", opus, sonnet, haiku})
 	agents := rapid.SampledFrom([]string{"a", "b", "c"})
