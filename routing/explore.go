@@ -26,7 +26,12 @@ const (
 func (o option) prospect(best option, s stakes) (better, improvement float64) {
 	by, doubt := o.lead(best)
 	if o.New {
-		by, doubt = by+o.charge, doubt*newDoubt
+		doubt *= newDoubt
+	}
+	if o.charge > 0 {
+		// The charge rests on the same doubtful estimate. Were it taken as certain, one
+		// unlucky start would rule a route out for good.
+		doubt *= 1 + shortfallCharge*s.worth/o.gain
 	}
 	if doubt == 0 || o.toll > best.toll || o.Cost < best.Cost && !s.support.mostlyJudged() {
 		return 0, 0

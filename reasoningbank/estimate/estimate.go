@@ -27,8 +27,8 @@ const (
 // and much less in which route suits them.
 var (
 	successSpread = [circles]spread{
-		otherPhases: {level: 1, price: 0.25, effort: 0.5, peers: 0.2, model: 0.4, curve: 0.15, route: 0.05, stage: 0.5},
-		samePhase:   {level: 0.35, price: 0.05, effort: 0.1, model: 0.05, route: 0.05, stage: 0.2},
+		otherPhases: {level: 1, price: 0.25, effort: 0.4, peers: 0.2, model: 0.4, curve: 0.1, route: 0.03, stage: 0.4},
+		samePhase:   {level: 0.35, price: 0.05, effort: 0.1, model: 0.05, route: 0.03, stage: 0.2},
 		closeTasks:  {level: 0.5, price: 0.1, effort: 0.2, model: 0.2, route: 0.2, stage: 0.3},
 	}
 	costSpread = [circles]spread{

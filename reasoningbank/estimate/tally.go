@@ -16,7 +16,7 @@ const (
 	// new one crowds out a share of the old.
 	recall = 20
 	// halfLife is how many more tasks in a cell halve the weight of an outcome.
-	halfLife = 100
+	halfLife = 200
 	// elsewhere is how much a task in any other cell counts towards that, so that
 	// a route which has fallen out of use is in time doubted and tried again.
 	elsewhere = 0.05

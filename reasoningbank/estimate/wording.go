@@ -19,7 +19,7 @@ const (
 	learningRate = 0.15
 	// settled is how many verdicts a route needs in a phase before words are
 	// credited: until its rate of success is known, nothing is a surprise.
-	settled = 10
+	settled = 25
 	// readBytes is how much of a task is read.
 	readBytes = 1024
 )
