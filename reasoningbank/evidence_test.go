@@ -131,6 +131,7 @@ func TestTwentyOutcomesMoveOnlyAParaphrase(t *testing.T) {
 		"the default fails":         {outcomes{tableRoute: lost}, ""},
 		"a cheaper route succeeds":  {outcomes{"haiku@low": won}, "haiku@low"},
 		"a dearer route succeeds":   {outcomes{"opus@high": won}, "opus@high"},
+		"no effort is recorded":     {outcomes{"haiku": won}, "haiku@medium"},
 		"the dearest succeeds":      {outcomes{"opus@max": won}, "opus@max"},
 		"only a dearer one works":   {outcomes{tableRoute: lost, "opus@xhigh": won}, "opus@xhigh"},
 		"only a cheaper one works":  {outcomes{tableRoute: lost, "haiku@medium": won}, "haiku@medium"},

@@ -7,10 +7,11 @@ import (
 
 // How much evidence it takes to leave the built-in table.
 const (
-	enoughToTry  = 2    // verdicts on a route, for it to count as tried
-	enoughToSave = 4    // verdicts on a cheaper route, to move a whole phase down to it
-	clearLead    = 0.5  // standard errors by which a route must lead where it or its rival is untried
-	reliable     = 0.75 // the chance of success below which a route counts as failing
+	enoughToTry   = 2    // verdicts on a route, for it to count as tried
+	enoughToSave  = 4    // verdicts on a cheaper route, to move a whole phase down to it
+	enoughToSpend = 8    // verdicts on a dearer route, to prefer it to a default that has not failed
+	clearLead     = 0.5  // standard errors by which a route must lead where it or its rival is untried
+	reliable      = 0.75 // the chance of success below which a route counts as failing
 )
 
 // stakes is all that bears on a choice besides the estimates.
@@ -67,8 +68,11 @@ func firstAttempt(options []option, s stakes) choice {
 	if !found {
 		return choice{reason: "no route has been tried enough", chance: 1}
 	}
-	c := choice{route: best.Route, chance: 1}
-	c.reason = fmt.Sprintf("the best expected value: %.0f%% success for about %s", 100*best.Success, dollars(best.Cost))
+	c := choice{route: best.Route, reason: "the best expected value", chance: 1}
+	if best.Route != options[0].Route {
+		c.reason += " that outcomes support"
+	}
+	c.reason += fmt.Sprintf(": %.0f%% success for about %s", 100*best.Success, dollars(best.Cost))
 	if best.Route == s.baseline && (!best.tried() || best.Route != options[0].Route) {
 		c.route, c.reason = Route{}, "outcomes show no clearly better route than the default"
 	}
@@ -87,7 +91,8 @@ func bestSupported(options []option, s stakes) (best option, found bool) {
 		// All that is known is about this very task: keep to what has worked on it.
 		works := func(o option) bool {
 			surer := baseline.tried() && o.Success > baseline.Success+tolerated
-			return o.tried() && (o.Success >= reliable || surer) && (o.toll <= baseline.toll || o.Value > baseline.Value)
+			proven := o.Success >= reliable && (o.Cost <= baseline.Cost || o.Evidence >= enoughToSpend)
+			return o.tried() && (proven || surer) && (o.toll <= baseline.toll || o.Value > baseline.Value)
 		}
 		if proven, ok := first(options, works); ok {
 			return proven, true

@@ -14,6 +14,10 @@ import (
 // outcomes may show that no stronger route is worth its price, and then the same
 // one is tried again.
 func escalate(options []option, s stakes) choice {
+	s.failed = slices.Clone(s.failed)
+	for i, failed := range s.failed {
+		s.failed[i] = s.catalog.Fit(failed.Or(s.baseline)) // with no effort named, it was the table's
+	}
 	last := s.failed[len(s.failed)-1]
 	c := choice{reason: fmt.Sprintf("escalation after %s failed", last), chance: 1}
 	above := s.ordering(options)

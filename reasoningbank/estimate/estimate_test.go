@@ -223,13 +223,13 @@ func FuzzUnmarshal(f *testing.F) {
 func busy() (p *Pool, near []Neighbour) {
 	p = &Pool{}
 	phases := []routing.Phase{routing.Implement, routing.Reflect, routing.Plan, routing.Explore, routing.Mechanical}
-	for i := range 3000 {
+	for i := range 6000 {
 		a, tally := attemptOn(i%15, fmt.Sprint("mend part ", i), i%7 > 1), Tally{}
 		a.Phase, a.Cost = phases[i/15%len(phases)], 0.1
 		if i%4 == 0 {
 			a.Failed = []routing.Route{a.Route}
 		}
-		if p.Add(&tally, a); i%200 == 0 {
+		if p.Add(&tally, a); i%400 == 0 {
 			near = append(near, Neighbour{0.5, true, tally})
 		}
 	}

@@ -25,7 +25,8 @@ type evidence struct {
 // gather sorts the pool and the close tasks into circles.
 func (p *Pool) gather(q routing.Query, phase routing.Phase, near []Neighbour) *evidence {
 	e := &evidence{routes: slices.Clone(q.Routes)}
-	for i := range p.cells {
+	const mostOthers = 24 // the work grows with the square of the routes
+	for i := len(p.cells) - 1; i >= 0 && len(e.routes) < len(q.Routes)+mostOthers; i-- {
 		if c := &p.cells[i]; c.fade(p.now(c)) > faint && !slices.Contains(e.routes, c.route) {
 			e.routes = append(e.routes, c.route)
 		}
@@ -80,15 +81,18 @@ func (e *evidence) add(circle int, c *cell, phase routing.Phase, weight float64)
 }
 
 // behind returns the weight of the verdicts that bear on an attempt on a route, and
-// whether its model is new. Retries are no evidence for a first attempt.
+// whether its model is new. Retries are no evidence for a first attempt. A close
+// task whose effort is unknown is taken to have run at medium, the host's default.
 func (e *evidence) behind(route int, now stage) (own float64, isNew bool) {
 	var onModel float64
 	for circle, samples := range e.samples {
 		for _, s := range samples {
-			if circle != otherPhases && s.route == route && (s.stage == 0 || now != 0) {
+			seen := e.routes[s.route]
+			same := s.route == route || circle == closeTasks && seen.Or(routing.Route{Effort: routing.Medium}) == e.routes[route]
+			if circle != otherPhases && same && (s.stage == 0 || now != 0) {
 				own += s.judged()
 			}
-			if circle != closeTasks && e.routes[s.route].Model == e.routes[route].Model {
+			if circle != closeTasks && seen.Model == e.routes[route].Model {
 				onModel += s.judged()
 			}
 		}
