@@ -22,6 +22,9 @@ import (
 // FileName is the name of the database in its folder.
 const FileName = "bank.db"
 
+// Files returns the names of the database's two logs, and then its own.
+func Files() []string { return []string{FileName + "-wal", FileName + "-shm", FileName} }
+
 const (
 	// patience is how long a connection waits for a lock.
 	patience = 10 * time.Second

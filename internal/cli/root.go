@@ -59,6 +59,7 @@ func commands() []command {
 		{"sync", groupAgents, syncCommand},
 
 		// Setting up.
+		{"doctor", groupSetup, doctorCommand},
 		{"config", groupSetup, configCommand},
 		{"embedder", groupSetup, embedderCommand},
 		{"uninstall", groupSetup, uninstallCommand},

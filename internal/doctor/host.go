@@ -30,7 +30,9 @@ func claude(ctx context.Context, args ...string) ([]byte, error) {
 	return cmd.Output()
 }
 
-func (e *exam) installation() install.Status { return install.Folder(e.ClaudeDir).Inspect(e.executable) }
+func (e *exam) installation() install.Status {
+	return install.Folder(e.ClaudeDir).Inspect(e.executable)
+}
 
 func (e *exam) host(ctx context.Context) {
 	firstWithMods, have := []int{2, 1, 287}, make([]int, 3)
