@@ -122,7 +122,7 @@ func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s shelf, done *Con
 	}
 	// A text with no words has no vector, and is rightly missing.
 	missing := without(wanted, held)
-	for _, k := range missing[:min(len(missing), embedBatch)] {
+	for _, k := range missing[:min(len(missing), fullBatch)] {
 		t, found, err := store.First(ctx, b.db, scanText, selectTexts+`WHERE id = ?`, key(k).row())
 		if err != nil || !found {
 			return err

@@ -17,8 +17,11 @@ const (
 	// VectorsDir is the folder, beside the database, of the vector files.
 	VectorsDir = "vectors"
 
-	// embedBatch is how many texts are embedded at a time.
-	embedBatch = 256
+	// Texts are embedded in batches that double between these sizes, so that a
+	// slow embedder gets somewhere before a deadline.
+	firstBatch, fullBatch = 4, 256
+	// catchUpSlice is the most that a search with a deadline spends on catching up.
+	catchUpSlice = 150 * time.Millisecond
 	// looseTail is how many vectors may lie outside the graph, where a search
 	// must scan them all, before a write links them in.
 	looseTail = 256
@@ -97,13 +100,13 @@ func (b *Bank) catchUp(ctx context.Context, w *hnsw.Writer, s shelf) error {
 			}
 		}
 	}
-	for {
+	for batch := firstBatch; ; batch = min(2*batch, fullBatch) {
 		last := key(w.Last())
-		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE shelf = ? AND id >= ? ORDER BY id LIMIT ?`, s.stamp, last.row(), embedBatch)
+		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE shelf = ? AND id >= ? ORDER BY id LIMIT ?`, s.stamp, last.row(), batch)
 		if err != nil {
 			return err
 		}
-		more := len(texts) == embedBatch
+		more := len(texts) == batch
 		switch {
 		case len(texts) == 0 || texts[0].id != last.row():
 		case texts[0].key() == last:
@@ -167,10 +170,10 @@ func (b *Bank) currentIndex(ctx context.Context, s shelf) (*hnsw.Index, error) {
 		return index, nil
 	}
 	b.dropIndex(s.shelfID)
-	// Leave the caller half of its time for the search.
+	// A caller with a deadline has someone waiting, and needs time for the search.
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		ctx, cancel = context.WithTimeout(ctx, min(time.Until(deadline)/2, catchUpSlice))
 		defer cancel()
 	}
 	// With a busy, full or read-only folder, what the file already has must do.
