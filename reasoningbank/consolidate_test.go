@@ -109,6 +109,16 @@ func numbered(from, n int) (ts []trajectories.Trajectory) {
 	return ts
 }
 
+func TestAFullBankStaysBoundedWithoutConsolidating(t *testing.T) {
+	bank := openAt(t, t.TempDir(), reasoningbank.Options{MaxTrajectories: 50})
+	for i := 0; i < 1000; i += 50 {
+		mustRecord(t, bank, numbered(i, 50)...)
+	}
+	if f := vectorsOf(t, bank); f.Live != 50 || f.State != reasoningbank.VectorsSound {
+		t.Errorf("the vector file is %+v", f)
+	}
+}
+
 func TestNotesAreReconciled(t *testing.T) {
 	bank := emptyBank(t)
 	named := noteOf("always squash commits before merging")

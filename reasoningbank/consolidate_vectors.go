@@ -97,6 +97,19 @@ func (b *Bank) linkTail(ctx context.Context, s shelf, done *Consolidation) error
 // compacting it costs them nothing.
 func overgrown(stats hnsw.Stats) bool { return stats.Deleted > max(stats.Live, looseTail) }
 
+// dropVectors deletes vectors from a file, even a damaged one, and keeps the file
+// within bounds even if the bank is never consolidated.
+func dropVectors(ctx context.Context, w *hnsw.Writer, keys []uint64) error {
+	err := w.Delete(keys...)
+	if err == nil && overgrown(w.Stats()) {
+		err = w.Compact(ctx)
+	}
+	if errors.Is(err, hnsw.ErrDamaged) {
+		return w.Reset()
+	}
+	return err
+}
+
 // matchRows deletes the vectors of texts that are gone, which a writer that died
 // after its commit has left. It gives hnsw.ErrDamaged if the file lacks one of an
 // old text, as it does when the database is put back to an earlier copy.

@@ -68,7 +68,7 @@ func (b *Bank) applyToIndex(ctx context.Context, change *shelfChange) error {
 			if change.size == 0 {
 				return w.Reset()
 			}
-			return w.Delete(change.removed...)
+			return dropVectors(context.WithoutCancel(ctx), w, change.removed)
 		})
 		if err != nil {
 			return err

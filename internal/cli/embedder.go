@@ -9,6 +9,7 @@ import (
 
 	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/textio"
 )
 
 func embedderCommand(c *console) *cobra.Command {
@@ -53,7 +54,7 @@ func printEmbedder(p *ui.Page, s app.EmbedderStatus) {
 		{"embedder", string(s.Kind)},
 		{"model", cmp.Or(s.Model, s.Folder)},
 		{"url", s.URL},
-		{"dimensions", ui.Count(s.Dimensions)},
+		{"dimensions", textio.Count(s.Dimensions)},
 		{"one prompt", fmt.Sprintf("%.2f ms", s.LatencyMs)},
 	} {
 		if row[1] != "" {

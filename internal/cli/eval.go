@@ -11,6 +11,7 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/eval"
+	"example.com/router/internal/textio"
 )
 
 // The most that eval may be asked to replay.
@@ -143,13 +144,13 @@ func printEval(p *ui.Page, r evalReport) {
 		case file.Ladder != nil:
 			l := file.Ladder
 			p.Text(ui.Plain, "%s on %d routes. Always taking the strongest solves %s for %s a task; the table gives shares of that.",
-				ui.Plural(l.Tasks, "task"), l.Routes, ui.Percent(l.Solves), ui.USD(l.Costs))
+				textio.Plural(l.Tasks, "task"), l.Routes, textio.Percent(l.Solves), textio.USD(l.Costs))
 			printScores(p, l.Scores)
 			p.Text(ui.Faint, "The router's commonest chain: %s.", strings.Join(l.Router.Chain, ", "))
 		case file.Gap != nil:
 			g := file.Gap
 			p.Text(ui.Plain, "%s, %s against %s: APGR %.3f (%.3f to %.3f), where chance gives 0.5.",
-				ui.Plural(g.Tasks, "task"), g.Strong, g.Weak, g.APGR.Value, g.APGR.Low, g.APGR.High)
+				textio.Plural(g.Tasks, "task"), g.Strong, g.Weak, g.APGR.Value, g.APGR.Low, g.APGR.High)
 		default:
 			printPhases(p, file.Phases)
 		}
@@ -176,7 +177,7 @@ func printScores(p *ui.Page, s eval.Scores) {
 }
 
 func printPhases(p *ui.Page, r *eval.Phases) {
-	p.Text(ui.Plain, "%s in %s.", ui.Plural(r.Prompts, "prompt"), ui.Plural(r.Conversations, "conversation"))
+	p.Text(ui.Plain, "%s in %s.", textio.Plural(r.Prompts, "prompt"), textio.Plural(r.Conversations, "conversation"))
 	phases := ui.Table{Right: "lrr"}
 	phases.Row(ui.Faint, "phase", "empty bank", "after learning")
 	phases.Row(ui.Strong, "right", percentWithin(r.Cold.Right), percentWithin(r.Learned.Right))

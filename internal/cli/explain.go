@@ -72,7 +72,7 @@ func printHeadline(p *ui.Page, d routing.Decision) {
 func printDecision(p *ui.Page, d routing.Decision) {
 	printHeadline(p, d)
 	if d.Guessed && d.Phase != "" {
-		p.Text(ui.Plain, "Phase, %s sure: %s.", ui.Percent(d.Confidence), d.PhaseReason)
+		p.Text(ui.Plain, "Phase, %s sure: %s.", textio.Percent(d.Confidence), d.PhaseReason)
 	} else {
 		p.Text(ui.Plain, "Phase: %s.", d.PhaseReason)
 	}
@@ -140,7 +140,7 @@ func printCandidates(p *ui.Page, d routing.Decision) {
 		} else if i >= shownCandidates {
 			continue
 		}
-		t.Row(style, name, ui.Percent(c.Success), ui.USD(c.Cost), fmt.Sprintf("%.1f", c.Evidence), ui.USD(c.Value))
+		t.Row(style, name, textio.Percent(c.Success), textio.USD(c.Cost), fmt.Sprintf("%.1f", c.Evidence), textio.USD(c.Value))
 	}
 	p.Table(&t)
 }

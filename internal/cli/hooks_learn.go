@@ -9,6 +9,7 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/handlers"
 	"example.com/router/internal/learn"
+	"example.com/router/internal/textio"
 	"example.com/router/trajectories"
 )
 
@@ -58,7 +59,7 @@ the router has learned more. Read the files before you commit them.`,
 func printBuiltAgents(p *ui.Page, built handlers.BuiltAgents) {
 	for _, a := range built.Agents {
 		if a.Written {
-			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Short(), "the session's route"), ui.Plural(a.Lessons, "lesson"))
+			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Short(), "the session's route"), textio.Plural(a.Lessons, "lesson"))
 		} else {
 			p.Printf("Kept %s, which exists; --force replaces it", a.Path)
 		}
@@ -89,10 +90,10 @@ func printTransferred(p *ui.Page, t handlers.Transferred) {
 	if t.DryRun {
 		verb = "Would copy"
 	}
-	p.Printf("%s %s from %s.", verb, ui.Plural(t.Transferred, "lesson"), t.Source)
+	p.Printf("%s %s from %s.", verb, textio.Plural(t.Transferred, "lesson"), t.Source)
 	p.Printf("Left: %d filtered out, %d below the confidence, %d known here.", t.Filtered, t.Unsure, t.Known)
 	printSection(p, "Lessons", t.Lessons, func(l trajectories.Lesson) []string {
-		return []string{string(l.Kind), ui.Percent(l.Confidence), l.Text}
+		return []string{string(l.Kind), textio.Percent(l.Confidence), l.Text}
 	})
 }
 
@@ -119,15 +120,15 @@ func printHooksMetrics(p *ui.Page, m handlers.Metrics) {
 		}
 		rate := "-"
 		if o.Successes+o.Failures > 0 {
-			rate = ui.Percent(o.SuccessRate)
+			rate = textio.Percent(o.SuccessRate)
 		}
-		t.Row(ui.Plain, name, ui.Count(o.Total), ui.Count(o.Successes), ui.Count(o.Failures), rate)
+		t.Row(ui.Plain, name, textio.Count(o.Total), textio.Count(o.Successes), textio.Count(o.Failures), rate)
 	}
 	row("routing", m.Routing)
 	row("edits", m.Edits)
 	row("commands", m.Commands)
 	if m.Patterns != nil {
-		t.Row(ui.Plain, "patterns", ui.Count(m.Patterns.Total), "-", "-", "-")
+		t.Row(ui.Plain, "patterns", textio.Count(m.Patterns.Total), "-", "-", "-")
 	}
 	p.Printf("%s (time range: %s)", m.Project, m.TimeRange)
 	p.Table(&t)

@@ -12,6 +12,7 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/handlers"
 	"example.com/router/internal/shellhook"
+	"example.com/router/internal/textio"
 )
 
 func (c *console) hooksList() *cobra.Command {
@@ -42,7 +43,7 @@ func printHookList(p *ui.Page, list handlers.HookList) {
 		if h.LastRun != nil {
 			last = h.LastRun.Local().Format("2006-01-02 15:04")
 		}
-		t.Row(style, h.Name, string(h.Event), h.Priority.String(), enabled, ui.Count(h.Runs), last)
+		t.Row(style, h.Name, string(h.Event), h.Priority.String(), enabled, textio.Count(h.Runs), last)
 	}
 	p.Table(&t)
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/handlers"
+	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
 
@@ -109,7 +110,7 @@ func printCommandAdvice(p *ui.Page, a handlers.CommandAdvice) {
 		p.Text(ui.Bad, "Risk: %s. Do not run it.", a.RiskLevel)
 	}
 	if h := a.History; h != nil && h.Runs > 0 {
-		p.Printf("It succeeded in %d of its last %s.", h.Successes, ui.Plural(h.Runs, "run"))
+		p.Printf("It succeeded in %d of its last %s.", h.Successes, textio.Plural(h.Runs, "run"))
 		if h.LastError != "" {
 			p.Text(ui.Plain, "The last one failed: %s", h.LastError)
 		}
@@ -294,7 +295,7 @@ func printRecap(p *ui.Page, r handlers.Recap) {
 	m := r.Metrics
 	p.Text(ui.Strong, "Session %s, begun %s", r.SessionID, r.Started.Local().Format(time.DateTime))
 	p.Text(ui.Plain, "%s, %s and %s: %d succeeded and %d failed. %s at list price.",
-		ui.Plural(m.Tasks, "task"), ui.Plural(m.Edits, "edit"), ui.Plural(m.Commands, "command"), m.Successes, m.Failures, ui.USD(m.Cost))
+		textio.Plural(m.Tasks, "task"), textio.Plural(m.Edits, "edit"), textio.Plural(m.Commands, "command"), m.Successes, m.Failures, textio.USD(m.Cost))
 	printSection(p, "Tasks", r.Tasks, func(t handlers.RecapTask) []string {
 		return []string{t.Outcome, cmp.Or(t.Agent, "-"), cmp.Or(t.Route.Short(), "-"), t.Task}
 	})

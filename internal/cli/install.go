@@ -9,6 +9,7 @@ import (
 
 	"example.com/router/internal/claudecode/install"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/doctor"
 	"example.com/router/reasoningbank"
 	"example.com/router/reasoningbank/llm"
 	"example.com/router/store"
@@ -93,7 +94,8 @@ Your config file always stays.`,
 // recorded names what the router keeps in its home. Models that the user has
 // imported are not among them.
 func recorded() []string {
-	return []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", reasoningbank.VectorsDir, "sessions", "audit", "metrics", "swarm", "sync.lock", llm.LockName, "embedder-resting"}
+	return append(store.Files(), reasoningbank.VectorsDir, doctor.DamagedDir, llm.LockName,
+		"sessions", "audit", "metrics", "swarm", "sync.lock", "embedder-resting")
 }
 
 func (c *console) uninstall(purge bool) error {

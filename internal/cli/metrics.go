@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 )
 
@@ -50,7 +51,7 @@ func printMetrics(p *ui.Page, m reasoningbank.Metrics) {
 	kinds := ui.Table{Right: "lrrrr"}
 	kinds.Row(ui.Faint, "kind", "count", "successes", "failures", "list price")
 	row := func(name string, t reasoningbank.Totals) {
-		kinds.Row(ui.Plain, name, ui.Count(t.Count), ui.Count(t.Successes), ui.Count(t.Failures), ui.USD(t.Cost.USD()))
+		kinds.Row(ui.Plain, name, textio.Count(t.Count), textio.Count(t.Successes), textio.Count(t.Failures), textio.USD(t.Cost.USD()))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(m.Kinds)) {
 		row(string(kind), m.Kinds[kind])
@@ -61,8 +62,8 @@ func printMetrics(p *ui.Page, m reasoningbank.Metrics) {
 	p.Heading("Tokens")
 	tokens := ui.Table{Right: "rrrr"}
 	tokens.Row(ui.Faint, "input", "output", "cache read", "cache write")
-	tokens.Row(ui.Plain, ui.Count(m.Tokens.Input), ui.Count(m.Tokens.Output), ui.Count(m.Tokens.CacheRead), ui.Count(m.Tokens.CacheWrite))
+	tokens.Row(ui.Plain, textio.Count(m.Tokens.Input), textio.Count(m.Tokens.Output), textio.Count(m.Tokens.CacheRead), textio.Count(m.Tokens.CacheWrite))
 	p.Table(&tokens)
 
-	p.Printf("\n%s in %s.", ui.Plural(m.Memories, "lesson"), ui.Plural(m.Projects, "project"))
+	p.Printf("\n%s in %s.", textio.Plural(m.Memories, "lesson"), textio.Plural(m.Projects, "project"))
 }

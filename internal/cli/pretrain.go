@@ -12,6 +12,7 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/learn"
+	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 )
@@ -70,15 +71,15 @@ func printSummary(p *ui.Page, sources string, s learn.Summary) {
 		if t.Added+t.Updated == 0 {
 			return
 		}
-		what := ui.Plural(t.Added, "new "+thing)
+		what := textio.Plural(t.Added, "new "+thing)
 		if t.Updated > 0 {
-			what += ", " + ui.Count(t.Updated) + " revised"
+			what += ", " + textio.Count(t.Updated) + " revised"
 		}
 		learned.Row(ui.Plain, what, detail)
 		rows++
 	}
-	row("commit", s.Commits, ui.Count(s.Reverted)+" reverted")
-	row("turn", s.Turns, "from "+ui.Plural(s.Transcripts, "transcript"))
+	row("commit", s.Commits, textio.Count(s.Reverted)+" reverted")
+	row("turn", s.Turns, "from "+textio.Plural(s.Transcripts, "transcript"))
 	row("sub-agent run", s.Agents, "")
 	row("lesson", s.Facts, "on layout, dependencies and checks")
 	if rows == 0 {
@@ -110,12 +111,12 @@ func describeAttempts(s learn.Summary, attempts int) *ui.Table {
 	for _, phase := range slices.SortedFunc(maps.Keys(s.Phases), func(a, b routing.Phase) int {
 		return cmp.Or(s.Phases[b]-s.Phases[a], cmp.Compare(a, b))
 	}) {
-		phases = append(phases, fmt.Sprintf("%s %s", ui.Count(s.Phases[phase]), phase))
+		phases = append(phases, fmt.Sprintf("%s %s", textio.Count(s.Phases[phase]), phase))
 	}
 	var t ui.Table
 	t.Row(ui.Plain, "verdicts", fmt.Sprintf("%s succeeded, %s failed, %s unknown",
-		ui.Count(s.Successes), ui.Count(s.Failures), ui.Count(attempts-s.Successes-s.Failures)))
+		textio.Count(s.Successes), textio.Count(s.Failures), textio.Count(attempts-s.Successes-s.Failures)))
 	t.Row(ui.Plain, "phases", cmp.Or(strings.Join(phases, ", "), "none that their actions show"))
-	t.Row(ui.Plain, "tokens", ui.Count(s.Tokens.Prompt()+s.Tokens.Output)+", or "+ui.USD(s.Cost)+" at list price")
+	t.Row(ui.Plain, "tokens", textio.Count(s.Tokens.Prompt()+s.Tokens.Output)+", or "+textio.USD(s.Cost)+" at list price")
 	return &t
 }

@@ -57,7 +57,7 @@ func statusText(line handlers.StatusLine, hostModel string) string {
 		parts[0] = line.Status + " (" + sources + ")"
 	}
 	if line.Today != nil {
-		parts = append(parts, ui.USD(*line.Today)+" today", ui.Plural(*line.Lessons, "lesson"))
+		parts = append(parts, textio.USD(*line.Today)+" today", textio.Plural(*line.Lessons, "lesson"))
 	}
 	return strings.Join(parts, " · ")
 }

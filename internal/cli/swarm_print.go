@@ -74,7 +74,7 @@ func printConsensus(p *ui.Page, c swarm.Consensus) {
 	p.Heading(c.ID + ": " + textio.OneLine(c.Question))
 	table := ui.Table{Right: "r"}
 	for _, option := range c.Options {
-		table.Row(ui.Plain, ui.Count(c.Votes[option]), option)
+		table.Row(ui.Plain, textio.Count(c.Votes[option]), option)
 	}
 	p.Table(&table)
 	switch c.Status {
@@ -83,13 +83,13 @@ func printConsensus(p *ui.Page, c swarm.Consensus) {
 	case swarm.Expired:
 		p.Printf("Expired with no votes.")
 	default:
-		p.Printf("Resolved: %s (confidence %s, participation %s).", c.Outcome(), ui.Percent(c.Confidence), ui.Percent(c.Participation))
+		p.Printf("Resolved: %s (confidence %s, participation %s).", c.Outcome(), textio.Percent(c.Confidence), textio.Percent(c.Participation))
 	}
 }
 
 func printCast(p *ui.Page, cast handlers.CastVote) {
 	if cast.Status == swarm.Pending {
-		p.Printf("Vote accepted. %s of live agents have voted.", ui.Percent(cast.Participation))
+		p.Printf("Vote accepted. %s of live agents have voted.", textio.Percent(cast.Participation))
 		return
 	}
 	p.Printf("Vote accepted.")
@@ -124,7 +124,7 @@ func printWork(p *ui.Page, what string, work []swarm.Handoff) {
 func printSwarmSettings(p *ui.Page, s swarm.Settings) {
 	limit := "any number of agents"
 	if s.MaxAgents > 0 {
-		limit = "at most " + ui.Plural(s.MaxAgents, "live agent")
+		limit = "at most " + textio.Plural(s.MaxAgents, "live agent")
 	}
 	p.Printf("A %s swarm of %s.", s.Topology, limit)
 }

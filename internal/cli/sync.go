@@ -9,6 +9,7 @@ import (
 	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/teamsync"
+	"example.com/router/internal/textio"
 )
 
 func syncCommand(c *console) *cobra.Command {
@@ -84,7 +85,7 @@ func (c *console) sync(ctx context.Context, p teamsync.Project) error {
 			printSyncCounts(page, "Sent", report.Sent)
 			printSyncCounts(page, "Received", report.Received)
 			if report.Rejected > 0 {
-				page.Text(ui.Caution, "Rejected %s from the server.", ui.Plural(report.Rejected, "malformed record"))
+				page.Text(ui.Caution, "Rejected %s from the server.", textio.Plural(report.Rejected, "malformed record"))
 			}
 			printSources(page, report.Sources)
 		})
@@ -113,7 +114,7 @@ func (c *console) syncDryRun(ctx context.Context, p teamsync.Project) (err error
 }
 
 func printSyncCounts(p *ui.Page, verb string, n teamsync.Counts) {
-	p.Printf("%s: trajectories %s, lessons %s, forgotten %s.", verb, ui.Count(n.Trajectories), ui.Count(n.Lessons), ui.Count(n.Forgotten))
+	p.Printf("%s: trajectories %s, lessons %s, forgotten %s.", verb, textio.Count(n.Trajectories), textio.Count(n.Lessons), textio.Count(n.Forgotten))
 }
 
 func printSources(p *ui.Page, sources []teamsync.Source) {
@@ -237,7 +238,7 @@ func (c *console) reviewSource(ctx context.Context, p teamsync.Project, source s
 			return err
 		}
 		return c.print(map[string]any{"lessons": lessons}, func(page *ui.Page) {
-			page.Printf("%s has %s.", source, ui.Plural(len(lessons), "lesson"))
+			page.Printf("%s has %s.", source, textio.Plural(len(lessons), "lesson"))
 			for _, l := range lessons {
 				page.Text(ui.Plain, "\n%s: %s", l.Kind, l.Text)
 			}
@@ -258,7 +259,7 @@ func syncDistrustCommand(c *console) *cobra.Command {
 				return err
 			}
 			return c.print(map[string]any{"name": args[0], "trusted": false, "removed": removed}, func(page *ui.Page) {
-				page.Printf("Removed %s of %s.", ui.Plural(removed, "lesson"), args[0])
+				page.Printf("Removed %s of %s.", textio.Plural(removed, "lesson"), args[0])
 			})
 		}),
 	}

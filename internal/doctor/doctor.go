@@ -58,6 +58,7 @@ func Examine(ctx context.Context, a *app.App, executable string) Report {
 		{"plugin", e.plugin},
 		{"config", e.config},
 		{"bank", e.bank},
+		{"embedder", e.embedder},
 		{"models", e.models},
 		{"rivals", e.rivals},
 		{"hooks", e.hooks},

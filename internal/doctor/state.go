@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/router/hooks"
+	"example.com/router/internal/app"
 	"example.com/router/internal/audit"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
@@ -84,6 +85,20 @@ func (e *exam) fixFor(err error) string {
 		return "free some space"
 	}
 	return "make sure that " + e.Home + " can be read and written, and that 'router embedder' works"
+}
+
+// embedder tries one that the user has set up. The bank works on without it, so
+// nothing else would tell them.
+func (e *exam) embedder(ctx context.Context) {
+	switch status, err := e.CheckEmbedder(ctx); {
+	case status.Kind == app.EmbedderBuiltin:
+	case err != nil:
+		e.note(Problem, "mend it, or take embedder out of "+e.ConfigPath(), "%v", err)
+	case status.TooSlow():
+		e.note(Warning, "raise embedder.timeoutMs, or use a nearer endpoint", "it took %.0f ms, so prompts go without it", status.LatencyMs)
+	default:
+		e.ok("%s, %.0f ms for a prompt", status.Kind, status.LatencyMs)
+	}
 }
 
 // models looks through the latest work for models that have no price.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"example.com/router/internal/textio"
 )
 
 // A Bar shows progress on one line of a terminal. Anywhere else it shows nothing.
@@ -25,7 +27,7 @@ func (b *Bar) Show(label string, done, total int64) {
 	const width = 20
 	share := min(1, float64(done)/float64(max(total, 1)))
 	filled := int(share * width)
-	b.draw(fmt.Sprintf("%-18s%s%s %4s", label, strings.Repeat("█", filled), strings.Repeat("░", width-filled), Percent(share)))
+	b.draw(fmt.Sprintf("%-18s%s%s %4s", label, strings.Repeat("█", filled), strings.Repeat("░", width-filled), textio.Percent(share)))
 }
 
 // Clear takes the bar away.
