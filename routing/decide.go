@@ -46,7 +46,7 @@ func newResolver(policy Policy, req Request) *resolver {
 	if req.Scope == SubAgent {
 		r.req.Pin = Wish{}
 	}
-	if req.Declared == (Wish{}) && !r.leftAlone() {
+	if req.Declared.empty() && !r.leftAlone() {
 		r.req.Declared, _ = policy.MatchPrompt(req.Task)
 	}
 	r.decision = Decision{

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	. "example.com/router/routing" //nolint:revive,staticcheck // the tables would be unreadable otherwise
+	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
 const (
@@ -139,7 +139,7 @@ func TestDecide(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := strings.Join([]string{string(d.Phase), d.Route.String(), string(d.Source.Model), string(d.Source.Effort)}, " "); got != tt.want {
+			if got := strings.Join([]string{string(d.Phase), d.String(), string(d.Source.Model), string(d.Source.Effort)}, " "); got != tt.want {
 				t.Errorf("got  %q\nwant %q\nladder %+v", got, tt.want, d.Ladder)
 			}
 		})

@@ -41,14 +41,14 @@ func (r *resolver) pin() (Route, string) {
 	switch {
 	case r.req.Scope == SubAgent:
 		return Route{}, "sub-agents do not inherit pins"
-	case r.req.Pin == Wish{}:
+	case r.req.Pin.empty():
 		return Route{}, "nothing is pinned"
 	}
 	return r.grant(r.req.Pin), "pinned by " + r.req.Pin.By
 }
 
 func (r *resolver) declared() (Route, string) {
-	if r.req.Declared == (Wish{}) || r.req.Agent.Kept {
+	if r.req.Declared.empty() || r.req.Agent.Kept {
 		return Route{}, "nothing was declared"
 	}
 	route := r.grant(r.req.Declared)

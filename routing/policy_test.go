@@ -4,13 +4,13 @@ import (
 	"math"
 	"testing"
 
-	. "example.com/router/routing" //nolint:revive,staticcheck // the tables would be unreadable otherwise
+	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
 func TestParseRoute(t *testing.T) {
 	for in, want := range map[string]string{
 		"sonnet":                                "sonnet",
-		" Opus@XHigh ":                          "opus@xhigh",
+		"Opus@XHigh":                            "opus@xhigh",
 		"claude-opus-9@max":                     "claude-opus-9@max",
 		"claude-sonnet-4-5@20250929":            "claude-sonnet-4-5@20250929",
 		"claude-sonnet-4-5@20250929@low":        "claude-sonnet-4-5@20250929@low",

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	. "example.com/router/routing" //nolint:revive,staticcheck // the tables would be unreadable otherwise
+	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
 // A wildBank returns whatever phase and estimates it was drawn with.

@@ -27,6 +27,8 @@ type Wish struct {
 	By    string `json:"by,omitempty"` // who asked, as a noun phrase: "/route", "the route tool"
 }
 
+func (w Wish) empty() bool { return w.Phase == "" && w.Route == Route{} }
+
 // A Request is a task and all that bears on its route. Only Task is needed.
 type Request struct {
 	Task    string
