@@ -28,7 +28,7 @@ func (b *Bank) Forget(ctx context.Context, ids ...string) (forgotten int, err er
 		return nil
 	})
 	// An error may have come after the commit, from a vector file.
-	if err := errors.Join(err, b.scrub(ctx)); err != nil {
+	if err := errors.Join(err, b.Scrub(ctx)); err != nil {
 		return 0, err
 	}
 	return forgotten, nil
@@ -65,11 +65,12 @@ func (b *Bank) ForgetAll(ctx context.Context, project string, before time.Time) 
 	if n.Trajectories, err = b.drain(ctx, (*Tx).Forget, `SELECT id FROM trajectories `+where+` LIMIT ?`, args...); err != nil {
 		return n, err
 	}
-	return n, b.scrub(ctx)
+	return n, b.Scrub(ctx)
 }
 
-// scrub leaves no copy of a deleted row in the database's files.
-func (b *Bank) scrub(ctx context.Context) error {
+// Scrub leaves no copy of a removed record in the database's files. It rewrites
+// the whole database, so call it once after a run of [Tx.Forget] or [Tx.Remove].
+func (b *Bank) Scrub(ctx context.Context) error {
 	if err := b.Update(ctx, (*Tx).dropCopiedCues); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (p Project) pull(ctx context.Context, s *Server, l *link, heads map[string]
 		}
 	}
 	if report.Received.Forgotten > 0 {
-		return p.Bank.DB().Scrub(ctx)
+		return p.Bank.Scrub(ctx)
 	}
 	return nil
 }

@@ -112,6 +112,11 @@ func (m *member) trajectories() []trajectories.Trajectory {
 	return must(m.Bank.Trajectories(m.t.Context(), reasoningbank.Filter{Project: m.Root}))
 }
 
+func (m *member) freePages() (n int) {
+	testenv.Equal(m.t, "count", m.Bank.DB().QueryRowContext(m.t.Context(), `PRAGMA freelist_count`).Scan(&n), nil)
+	return n
+}
+
 func (m *member) tasks() (tasks []string) {
 	for _, t := range m.trajectories() {
 		tasks = append(tasks, t.Task)

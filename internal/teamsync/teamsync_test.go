@@ -78,12 +78,14 @@ func testForget(t *testing.T, tm *team) {
 	testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
 	testenv.Equal(t, "received", b.sync().Received, Counts{Lessons: 2})
 
+	must(b.Bank.DB().ExecContext(t.Context(), `CREATE TABLE spare AS SELECT zeroblob(100000); DROP TABLE spare`))
 	must(a.Bank.Forget(t.Context(), regretted, lesson))
 	testenv.Equal(t, "removed with no tombstone", a.Bank.Update(t.Context(), func(tx *reasoningbank.Tx) error { return errOf(tx.Remove(dropped)) }), nil)
 	testenv.Equal(t, "sent", a.sync().Sent, Counts{Forgotten: 3})
 	testenv.Equal(t, "on the server", strings.Contains(tm.stored(), "regretted"), false)
 	testenv.Equal(t, "received", b.sync().Received, Counts{Forgotten: 3})
 	testenv.Equal(t, "left", append(b.tasks(), b.lessons()...), []string{"kept"})
+	testenv.Equal(t, "free pages, which only a rewrite of the file drops", b.freePages(), 0)
 	testenv.Equal(t, "said once", a.sync().Sent, Counts{})
 
 	// To forget a teammate's record is a matter for one's own bank.
