@@ -48,7 +48,7 @@ func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggesti
 	matches, err := b.matches(ctx, own, b.opts.RetrievalK)
 	for _, m := range matches {
 		s.Neighbours = append(s.Neighbours, routing.Neighbour{
-			Text: m.Task, Similarity: m.Similarity, Origin: string(m.Kind), Outcome: m.Verdict.Outcome.String(),
+			Text: m.Task, Similarity: m.Similarity, Origin: string(m.Kind), From: m.Origin, Outcome: m.Verdict.Outcome.String(),
 			Phase: m.Phase, Model: m.Route.Model, Effort: m.Route.Effort, ID: m.ID, Time: m.Time,
 		})
 	}

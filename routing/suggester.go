@@ -95,7 +95,8 @@ type Outcomes struct{ Successes, Failures, Silent float64 }
 type Neighbour struct {
 	Text       string    `json:"text"`
 	Similarity float64   `json:"similarity"`
-	Origin     string    `json:"origin"` // the kind of trajectory: turn, agent or commit
+	Origin     string    `json:"origin"`         // the kind of trajectory: turn, agent or commit
+	From       string    `json:"from,omitempty"` // whose it is, as team:NAME; empty for the user's own
 	Outcome    string    `json:"outcome"`
 	Phase      Phase     `json:"phase,omitempty"`
 	Model      Model     `json:"model,omitempty"`

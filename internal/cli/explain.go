@@ -117,6 +117,9 @@ func printNeighbours(p *ui.Page, neighbours []routing.Neighbour) {
 		}
 		outcome := strings.TrimPrefix(n.Outcome, "unknown")
 		subject, _, _ := strings.Cut(strings.TrimSpace(n.Text), "\n")
+		if n.From != "" {
+			subject = "[" + n.From + "] " + subject
+		}
 		t.Row(ui.Plain, fmt.Sprintf("%.2f", n.Similarity), what, outcome, subject)
 	}
 	p.Table(&t)

@@ -78,6 +78,8 @@ func TestANewcomerGetsTheRoutesThatATeammateTaught(t *testing.T) {
 	says(veteran.run(router, "sync"), "Sent: trajectories 40,")
 	says(newcomer.run(router, "sync", "enable"), "router sync trust admin/veteran")
 	says(newcomer.run(router, "sync"), "Received: trajectories 40,")
+	says(newcomer.run(router, "explain", "retry logic in the payment client"), "[team:admin/veteran] implement")
+	says(newcomer.run(router, "hooks", "explain", "retry logic in the payment client", "--json"), `"text":"(a teammate's task)"`)
 	newcomer.run(router, "sync", "trust", "admin/veteran")
 	says(newcomer.run(router, "sync", "status"), "outcomes and lessons")
 

@@ -74,12 +74,10 @@ func advise(ctx context.Context, a *app.App, req RouteRequest, q app.Question) (
 		return e, err
 	}
 	e.Task = req.Task
+	hideTeammates(e.Neighbours)
 
 	bank, err := a.Bank(ctx)
 	if err != nil {
-		return e, err
-	}
-	if err := hideTeammates(ctx, bank, e.Neighbours); err != nil {
 		return e, err
 	}
 	past, err := agentOutcomes(ctx, bank, a.Project(), q.Task)
@@ -90,17 +88,12 @@ func advise(ctx context.Context, a *app.App, req RouteRequest, q app.Question) (
 
 // hideTeammates takes out the text of tasks that came from others, since a model
 // may be reading.
-func hideTeammates(ctx context.Context, bank *reasoningbank.Bank, neighbours []routing.Neighbour) error {
+func hideTeammates(neighbours []routing.Neighbour) {
 	for i, n := range neighbours {
-		t, _, err := bank.Trajectory(ctx, n.ID)
-		if err != nil {
-			return err
-		}
-		if t.Origin != "" {
+		if n.From != "" {
 			neighbours[i].Text = "(a teammate's task)"
 		}
 	}
-	return nil
 }
 
 // agentOutcomes returns how agents did on the tasks most like this one.

@@ -152,5 +152,5 @@ func (s State) Tell(faults []string) (State, []string) {
 func latest[E any](all []E, n int) []E { return all[max(0, len(all)-n):] }
 
 func brief(r routing.Route) string {
-	return strings.TrimSpace(strings.TrimPrefix(string(r.Model), "claude-") + " " + string(r.Effort))
+	return strings.TrimSpace(routing.Route{Model: r.Model}.Short() + " " + string(r.Effort))
 }

@@ -14,13 +14,62 @@ func introduced(s string, word span) span {
 	if s[word.end] == ':' && strings.HasPrefix(s[word.end:], "://") {
 		return urlPassword(s, word.end+len("://"))
 	}
-	if k := kindOf(name); k != harmless {
+	switch k := kindOf(name); k {
+	case harmless:
+	case foreign:
+		if hasSuffixFold(name, "contrase") && strings.EqualFold(s[word.end:min(len(s), word.end+len("ña"))], "ña") {
+			word.end += len("ña")
+		}
+		if strings.EqualFold(name, "passe") && !hasSuffixFold(s[:word.start], "mot de ") {
+			return span{}
+		}
+		return foreignValue(s, word)
+	case clipped:
+		return afterPass(s, word)
+	default:
 		return named(s, word, k)
+	}
+	if len(name) == len("identified") && strings.EqualFold(name, "identified") {
+		return identifiedBy(s, word)
 	}
 	if len(name) == len("bearer") && strings.EqualFold(name, "bearer") {
 		return valueIf(s, skip(s, word.end, blank), func(v string) bool { return len(v) >= 8 && unwordly(v) })
 	}
 	return passwordOption(s, word)
+}
+
+// afterPass finds the value of "pass", which is more often said of tests.
+func afterPass(s string, name span) span {
+	l, start := linkAfter(s, name)
+	before := strings.TrimRight(s[max(0, name.start-reach):name.start], " ")
+	verb := s[name.start:name.end] == "PASS" || listed(before[strings.LastIndexByte(before, ' ')+1:], "test tests checks to should must will all not now")
+	v := valueIf(s, start, func(v string) bool { return v[0] != '-' && (len(v) > 3 || !only(v, digit)) }) // a count
+	text := s[v.start:v.end]
+	if l == tight || l == option || l == assigned && !verb && (v.start > start || len(text) >= 6 && unwordly(text) && !code(text)) {
+		return v
+	}
+	return span{}
+}
+
+// identifiedBy finds the password in SQL's IDENTIFIED [WITH plugin] BY.
+func identifiedBy(s string, word span) span {
+	i := skip(s, word.end, blank)
+	if hasPrefixFold(s[i:], "with ") {
+		i = skip(s, skip(s, i+len("with "), wordByte), blank)
+	}
+	if !hasPrefixFold(s[i:], "by ") {
+		return span{}
+	}
+	sql := only(s[word.start:word.end], upper)
+	for w := range strings.FieldsSeq(s[max(0, word.start-reach/4):word.start]) {
+		sql = sql || listed(strings.TrimLeft(w, `"'`), "create alter grant")
+	}
+	start := skip(s, i+len("by "), blank)
+	v := valueIf(s, start, func(v string) bool { return sql && !listed(v, "password random") })
+	if v.start == start && !only(s[word.start:word.end], upper) && !unwordly(s[v.start:v.end]) {
+		return span{}
+	}
+	return v
 }
 
 // urlPassword finds the password, or the long token, before a URL's host.
@@ -58,6 +107,8 @@ const (
 	token         // a secret made by a machine
 	password      // a secret that may be a plain word
 	header        // a secret of several words
+	clipped       // "pass"
+	foreign       // a password, in another language
 )
 
 // endings gives the kind of a name by how it ends. The first match counts.
@@ -71,6 +122,8 @@ var endings = [...]struct {
 	{"accountkey", token}, {"api_key", token}, {"access_key", token}, {"secret_key", token}, {"private_key", token},
 	{"key_base", token}, {"key", maybe}, {"pwd", maybe}, {"auth", maybe},
 	{"authorization", header}, {"cookie", header},
+	{"passwort", foreign}, {"kennwort", foreign}, {"wachtwoord", foreign}, {"passe", foreign}, {"senha", foreign},
+	{"contrasena", foreign}, {"contrase", foreign}, // a word ends at ñ
 }
 
 func kindOf(name string) kind {
@@ -80,12 +133,15 @@ func kindOf(name string) kind {
 	}
 	// Most words are turned away here, by their last two letters.
 	switch string([]byte{name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}) {
-	case "rd", "wd", "se", "ss", "et", "en", "al", "ls", "th", "ey", "on", "ie":
+	case "rd", "wd", "se", "ss", "et", "en", "al", "ls", "th", "ey", "on", "ie", "rt", "na", "ha":
 	default:
 		return harmless
 	}
 	if (strings.HasSuffix(name, "_KEY") || name == "KEY") && only(name, upper|digit|joiner) {
 		return token
+	}
+	if hasSuffixFold(name, "pass") && listed(strings.TrimLeft(name, "-"), "pass dbpass db-pass userpass") {
+		return clipped
 	}
 	for _, e := range &endings {
 		if hasSuffixFold(name, e.text) {
@@ -170,6 +226,12 @@ func named(s string, name span, k kind) span {
 
 // bare finds a secret that has no quotes, where as often a sentence goes on.
 func bare(s string, name span, k kind, l link, start int) span {
+	owned := l == spoken && hasSuffixFold(s[:name.start], "my ")
+	if k == password && l == spoken && !hasSuffixFold(s[:start], " to ") {
+		if phrase := passphrase(s, start, owned); phrase.found() {
+			return phrase
+		}
+	}
 	v := valueIf(s, start, func(v string) bool { return !code(v) })
 	v.end = v.start + len(strings.TrimRight(s[v.start:v.end], ".,"))
 	text, last := s[v.start:v.end], endsClause(s[v.end:])
@@ -180,7 +242,7 @@ func bare(s string, name span, k kind, l link, start int) span {
 		return v
 	case l == apart || describes(text) || hasSuffixFold(s[:start], " to "):
 		return span{}
-	case k == password && (last || l == spoken && hasSuffixFold(s[:name.start], "my ")),
+	case k == password && (last || owned),
 		l == assigned && last && only(text, letter) && kindOf(text) == harmless && (setting && len(text) >= 8 || len(text) >= 20):
 		return v
 	}
@@ -293,7 +355,12 @@ func endsClause(rest string) bool {
 // something about the password, or gives its type.
 func describes(word string) bool {
 	word = strings.TrimRight(word, "?!):")
-	return len(word) < 4 || only(word, lower) && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")) ||
-		listed(word, "wrong right correct incorrect valid invalid empty blank weak strong short long optional "+
-			"still always never mandatory visible hidden shown sent reset lost unset present absent fine string text bytes password")
+	return len(word) < 4 || participle(word) || listed(word, descriptions)
+}
+
+const descriptions = "wrong right correct incorrect valid invalid empty blank weak strong short long optional sensitive enough " +
+	"still always never mandatory visible hidden shown sent reset lost unset present absent fine string text bytes password"
+
+func participle(word string) bool {
+	return only(word, lower) && len(word) > len("red") && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing"))
 }

@@ -2,9 +2,10 @@
 //
 // It knows a secret by its shape (a provider's prefix, a JWT, a private key, a
 // long random token) or by what introduces it (a URL's user, an Authorization
-// header, API_KEY=, --password, "my password is"). It spares git hashes, UUIDs,
-// paths and identifiers, which carry a task's meaning. A secret that looks like
-// a word or a hash and that nothing introduces is not found.
+// header, API_KEY=, --password, "my password is", also in several other languages).
+// It spares git hashes, UUIDs, paths and identifiers, which carry a task's
+// meaning. A secret that looks like a word or a hash and that nothing introduces
+// is not found.
 //
 // The scanner is written by hand because it runs on every prompt: it needs no
 // set-up, takes linear time, and allocates nothing unless it finds something.
@@ -38,19 +39,30 @@ func (p span) found() bool { return p.end > p.start }
 
 // pass masks what each word of s is, or introduces.
 func pass(s string) string {
+	const firstLeadByte = 0xC0 // of a character outside ASCII
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(s); {
-		if !is(s[i], wordByte) {
+		var secret span
+		switch {
+		case is(s[i], wordByte):
+			word := span{i, skip(s, i, wordByte)}
+			i = word.end
+			if word.start > 0 && s[word.start-1] == '\\' && strings.IndexByte("nrt", s[word.start]) >= 0 {
+				word.start++ // an escape in quoted text
+			} else if word.start > 0 && s[word.start-1] == '%' && word.end-word.start > 2 && isHex(s[word.start:word.start+2]) {
+				word.start += 2 // an escape in a URL
+			}
+			secret = find(s, word)
+		case s[i] >= firstLeadByte:
+			if name := foreignName(s, i); name.found() {
+				secret = foreignValue(s, name)
+			}
 			i++
-			continue
+		default:
+			i++
 		}
-		word := span{i, skip(s, i, wordByte)}
-		i = word.end
-		if word.start > 0 && s[word.start-1] == '\\' && strings.IndexByte("nrt", s[word.start]) >= 0 {
-			word.start++ // an escape in quoted text
-		}
-		if secret := find(s, word); secret.found() {
+		if secret.found() {
 			out.WriteString(s[copied:secret.start])
 			out.WriteString(Mask)
 			copied, i = secret.end, max(i, secret.end)
@@ -68,6 +80,9 @@ func find(s string, word span) span {
 	}
 	if secret := shaped(s, word); secret.found() {
 		return secret
+	}
+	if labelledHex(s, word) {
+		return word
 	}
 	return introduced(s, word)
 }

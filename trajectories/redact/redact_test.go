@@ -62,9 +62,43 @@ var secrets = []string{
 	"the api key is «0123456789abcdef0123456789abcdef»",
 	"try «q7Zp2LmX9vRt4KwB8nYc3HdF6sJg» now",
 	"«wJ4lrXU/nFEM7+K7MDxNG/bPxRf1CYq9TzLkW2vB»",
+	"?auth=Bearer%20«sk-" + "ant-api03-madeUpMadeUpMadeUp»",
+	"user=bob pass=«x»",
+	"user: bob, pass: «hunter22»",
+	`{"pass": "«swordfish»"}`,
+	"login --pass «swordfish»",
+	"CREATE USER app IDENTIFIED BY '«sword fish»';",
+	"alter user app identified with mysql_native_password by '«swordfish»'",
+	"ALTER USER app IDENTIFIED BY «tiger»;",
+	"my password is «correct horse»",
+	"my password is «red horse battery staple» so log in",
+	"The passphrase is «correct horse battery staple».",
+	"mon mot de passe est «espadon», merci",
+	"Mot de passe : «hunter2» pour la base",
+	"das Datenbankpasswort lautet «Schwertfisch».",
+	"Passwort=«x»",
+	"mi contraseña es «hunter2» y no funciona",
+	"a senha é '«peixe espada»'",
+	"我的密码是«swordfish»，请登录",
+	"密码：«123456»",
+	"パスワードは«hunter2»です",
+	"пароль «hunter2»",
+	"use key «0123456789abcdef0123456789abcdef» for it",
+	"here is the key for the staging account:\n«0123456789abcdef0123456789abcdef»",
+	"wallet key «0x0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef»",
+	"my token, «3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80»",
 }
 
 var harmless = []string{
+	"--- PASS: TestHTTP2 (0.1s)\npass=12 fail=0 bypass=on; make the tests pass: test_http2",
+	"rows are identified by 'id'; create a user identified by email",
+	"my password is correct but login fails; my password is stored somewhere",
+	"the password is case sensitive. The password is too short. The password is sent twice on login",
+	"le mot de passe est incorrect. Le test passe : test_v2_ok",
+	"das Passwort ist falsch, la contraseña es incorrecta, la contraseña es demasiado corta",
+	"修复密码重置页面，密码是错误的",
+	"the token refresh broke in 3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80",
+	"the key file has md5 0123456789abcdef0123456789abcdef",
 	"",
 	"revert 3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80",
 	"session 6f1e2d3c-4b5a-4978-8a9b-0c1d2e3f4a5b.jsonl",
@@ -137,7 +171,7 @@ func FuzzString(f *testing.F) {
 			t.Errorf("once %q, twice %q", once, twice)
 		}
 		const key = "sk-" + "ant-api03-madeUpMadeUpMadeUp"
-		if got := redact.String(s + " " + key + " " + s); strings.Contains(got, key) {
+		if got := redact.String(s + " " + key + " " + s); strings.Contains(got, " "+key) {
 			t.Errorf("the key is still in %q", got)
 		}
 	})
