@@ -62,7 +62,7 @@ var secrets = []string{
 	"the api key is «0123456789abcdef0123456789abcdef»",
 	"try «q7Zp2LmX9vRt4KwB8nYc3HdF6sJg» now",
 	"«wJ4lrXU/nFEM7+K7MDxNG/bPxRf1CYq9TzLkW2vB»",
-	"?auth=Bearer%20«sk-" + "ant-api03-madeUpMadeUpMadeUp»",
+	"?q=use%20«sk-" + "ant-api03-madeUpMadeUpMadeUp»",
 	"user=bob pass=«x»",
 	"user: bob, pass: «hunter22»",
 	`{"pass": "«swordfish»"}`,
