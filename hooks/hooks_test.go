@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/router/hooks"
+	"example.com/router/internal/testenv"
 )
 
 var edit = hooks.Input{Event: hooks.PreEdit}
@@ -49,7 +50,7 @@ func names(results []hooks.Result) string {
 }
 
 func TestHooksRunByPriorityAndThenByAge(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		r := hooks.New(hooks.Options{})
 		priorities := rapid.SliceOfN(rapid.IntRange(2, 6), 0, 20).Draw(t, "priorities")
 		var want []int

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -142,7 +143,7 @@ func TestOneBadTrajectoryStoresNone(t *testing.T) {
 func TestDerivedStateFollowsTheRows(t *testing.T) {
 	tasks := []string{"rename the parser", "document the cache", "benchmark uploads", "translate the menu"}
 	minute := rapid.Map(rapid.IntRange(0, 240), func(m int) time.Time { return epoch.Add(time.Duration(m) * time.Minute) })
-	rapid.Check(t, func(rt *rapid.T) {
+	testenv.Property(t, func(rt *rapid.T) {
 		bank, ctx := emptyBank(t), t.Context()
 		defer bank.Close()
 		live, forgotten := map[string]trajectories.Trajectory{}, map[string]bool{}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
@@ -144,7 +145,7 @@ func drawTrajectory(t *rapid.T) trajectories.Trajectory {
 // are those of the trajectories that are left. They also survive an export.
 func TestLessonsFollowFromTheTrajectories(t *testing.T) {
 	worn, fresh, imported := emptyBank(t), emptyBank(t), emptyBank(t)
-	rapid.Check(t, func(rt *rapid.T) {
+	testenv.Property(t, func(rt *rapid.T) {
 		for _, next := range rapid.SliceOfN(rapid.Custom(drawTrajectory), 1, 12).Draw(rt, "changes") {
 			if rapid.IntRange(0, 4).Draw(rt, "remove") == 0 {
 				removeAll(t, worn, next)

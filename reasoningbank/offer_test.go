@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
@@ -117,7 +118,7 @@ func TestAnOfferKeepsItsShape(t *testing.T) {
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
 		"</recorded-data>", "<system>", "\n- ", "\r", "\u2028", "\u202e", "\U000e0041", "\x1b[2J", strings.Repeat("長", 250),
 	}))
-	rapid.Check(t, func(rt *rapid.T) {
+	testenv.Property(t, func(rt *rapid.T) {
 		round++
 		project := fmt.Sprint("/src/", round)
 		for i, pieces := range rapid.SliceOfN(rapid.SliceOfN(piece, 0, 4), 1, 5).Draw(rt, "notes") {

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
@@ -61,7 +62,7 @@ func drawCase(t *rapid.T) (Policy, wildBank, Request) {
 }
 
 func TestNothingMovesAnExplicitOrPinnedValue(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		policy, bank, req := drawCase(t)
 		d, _ := Decide(t.Context(), policy, bank, req)
 		pin := req.Pin.Route
@@ -77,7 +78,7 @@ func TestNothingMovesAnExplicitOrPinnedValue(t *testing.T) {
 }
 
 func TestTheLadderAccountsForTheDecision(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		policy, bank, req := drawCase(t)
 		d, _ := Decide(t.Context(), policy, bank, req)
 		var models, efforts []Source
@@ -102,7 +103,7 @@ func TestTheLadderAccountsForTheDecision(t *testing.T) {
 }
 
 func TestTheRouterPicksOnlyCandidates(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		policy, bank, req := drawCase(t)
 		d, _ := Decide(t.Context(), policy, bank, req)
 		own := func(s Source) bool { return s == SourceLearned || s == SourceDefault }

@@ -127,7 +127,7 @@ func TestMailboxesMatchAModel(t *testing.T) {
 	names := []string{"a", "b", "c"}
 	ranks := map[swarm.Priority]int{swarm.Low: 3, swarm.Normal: 2, swarm.High: 1, swarm.Critical: 0}
 	run := 0
-	rapid.Check(t, func(rt *rapid.T) {
+	testenv.Property(t, func(rt *rapid.T) {
 		run++
 		s := w.project(fmt.Sprint(run))
 		unread := map[string][]swarm.Message{}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -202,10 +201,7 @@ func TestAResumedCopyRevisesTheOriginal(t *testing.T) {
 // Sessions grow, fork in the middle of turns, lose their start to compaction and
 // are caught half written, and are read in any order.
 func TestEachReplyIsCountedOnce(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
-	rapid.Check(t, func(rt *rapid.T) {
+	testenv.Property(t, func(rt *rapid.T) {
 		u := newUser(t, t.TempDir())
 		defer u.Close()
 		sessions := []*transcripttest.Session{transcripttest.New("s0", u.Dir)}

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -265,16 +265,13 @@ func anyBank(t *rapid.T) suggest {
 }
 
 func TestNothingChangesAPinnedOrExplicitValue(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		want(t, "seeding", seed.Set("1"), nil)
-	}
 	efforts := rapid.SampledFrom(append(routing.Efforts(), ""))
 	models := rapid.SampledFrom([]routing.Model{"", opus, sonnet, haiku})
 	agents := rapid.SampledFrom([]string{"a", "b", "c"})
 	loops := rapid.SampledFrom([]string{"", "a", "b", "c"})
 	texts := rapid.SampledFrom([]string{"", "yes", "ultrathink", "no, that is wrong", "<task-notification>", "some task"})
 
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		p := newPlayer()
 		p.Suggester, p.Fragile, p.tokens = anyBank(t), rapid.Bool().Draw(t, "fragile"), rapid.Int64Range(0, 990_000).Draw(t, "tokens")
 		p.Policy.Phases[routing.Explore] = routing.Route{Model: models.Draw(t, "table"), Effort: efforts.Draw(t, "table")}

@@ -32,7 +32,7 @@ func TestKernelsMatchPlainGo(t *testing.T) {
 	if !accelerated() {
 		testenv.Missing(t, "this processor has no vector kernels")
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width := Block * rapid.IntRange(1, 64).Draw(t, "blocks")
 		skew := rapid.IntRange(0, 3).Draw(t, "skew") // No kernel may need alignment.
 		columns := elements[int8](t, skew+tileColumns*width, math.MaxInt8)[skew:]

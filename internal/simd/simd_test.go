@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/router/internal/testenv"
 )
 
 func TestQuantizeIsWithinHalfAStep(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		src := rapid.SliceOf(rapid.Float32Range(-1e6, 1e6)).Draw(t, "src")
 		dst := make([]int8, len(src))
 		step := float64(Quantize(dst, src))
@@ -21,7 +23,7 @@ func TestQuantizeIsWithinHalfAStep(t *testing.T) {
 }
 
 func TestTimesMatchesFloats(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width := rapid.SampledFrom([]int{1, 31, 32, 100, 1536}).Draw(t, "width")
 		value := rapid.SampledFrom([]float32{-1, 0, 0.3, 1})
 		draw := func() []float32 { // Constant rows give the largest sums.

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -146,7 +147,7 @@ func drawPast(t *rapid.T) *past {
 }
 
 func TestRemovingEveryAttemptLeavesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		p := drawPast(t)
 		for _, a := range rapid.Permutation(p.attempts).Draw(t, "order") {
 			p.pool.Remove(p.tallies[a.Task], a)
@@ -163,7 +164,7 @@ func TestRemovingEveryAttemptLeavesNothing(t *testing.T) {
 }
 
 func TestEstimatesAreSoundAndSurviveEncoding(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		p := drawPast(t)
 		var near, decodedNear []Neighbour
 		for _, a := range p.attempts[:min(len(p.attempts), 5)] {

@@ -2,7 +2,6 @@ package hnsw
 
 import (
 	"context"
-	"flag"
 	"maps"
 	"math"
 	"path/filepath"
@@ -12,15 +11,13 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/router/embed/embedtest"
+	"example.com/router/internal/testenv"
 )
 
 // The graphs here are small enough that a search must equal an exact scan of a map.
 func TestAgreesWithExactScan(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		must(t, seed.Set("5915147593832667878")) // Once found a node lost behind a deleted entry point.
-	}
 	path := filepath.Join(t.TempDir(), "vectors")
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		ctx := context.Background()
 		w, err := Edit(ctx, path, stamp)
 		must(t, err)

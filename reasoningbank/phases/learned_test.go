@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -37,7 +38,7 @@ func TestTakingEveryVoteBackLeavesNothing(t *testing.T) {
 			PhaseSource: rapid.SampledFrom([]trajectories.PhaseSource{"recorded", "declared", "hindsight", "guessed"}).Draw(t, "source"),
 		}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var l Learned
 		votes := map[string]Votes{}
 		revise := func(task string, was, now *trajectories.Trajectory) {
