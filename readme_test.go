@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/router/internal/e2e"
 	"example.com/router/internal/testenv"
 )
 
@@ -43,13 +44,13 @@ func shell(t *testing.T, dir, script string, env ...string) string {
 func mainJob(t *testing.T, bin string) {
 	t.Helper()
 	repo := testenv.NewRepo(t, "shell")
-	repo.Commit("Add bash completion", "completion.go", "complete")
-	repo.Commit("Document the flags", "README.md", "flags")
-	repo.Commit("Fix a race in the completion test", "completion_test.go", "race")
-	repo.Commit("Retry the flaky install test", "install_test.go", "retry")
+	repo.Commit("Add bash completion", "completion.go")
+	repo.Commit("Document the flags", "README.md")
+	repo.Commit("Fix a race in the completion test", "completion_test.go")
+	repo.Commit("Retry the flaky install test", "install_test.go")
 
 	out := shell(t, repo.Dir, blocks(t, "sh")[1], "HOME="+t.TempDir(), "PATH="+bin+":"+os.Getenv("PATH"),
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+e2e.NewAPI(t).URL, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
 	_, want, _ := strings.Cut(blocks(t, "text")[0], "\n")
 	if !strings.Contains(out, want) {
 		t.Errorf("(-README +all output):\n%s", cmp.Diff(want, out))
