@@ -12,7 +12,6 @@ import (
 	"os"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
@@ -96,14 +95,8 @@ func (p *Page) paint(style Style, s string) string {
 	if !p.colour || style == Plain || s == "" {
 		return s
 	}
-	plain := lipgloss.NewStyle()
-	return [...]lipgloss.Style{
-		Strong:  plain.Bold(true),
-		Faint:   plain.Faint(true),
-		Good:    plain.Foreground(lipgloss.Green),
-		Bad:     plain.Foreground(lipgloss.Red),
-		Caution: plain.Foreground(lipgloss.Yellow),
-	}[style].Render(s)
+	sgr := [...]string{Strong: "1", Faint: "2", Good: "32", Bad: "31", Caution: "33"}
+	return "\x1b[" + sgr[style] + "m" + s + ansi.ResetStyle
 }
 
 func wrap(s string, width int) []string {
