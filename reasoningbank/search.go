@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank/hnsw"
@@ -80,11 +80,7 @@ func (b *Bank) nearestByVector(ctx context.Context, s shelf, p *probe, k int) ([
 		return nil, err
 	}
 
-	var ids []byte
-	for _, hit := range hits {
-		ids = strconv.AppendInt(append(ids, ','), key(hit.ID).row(), 10)
-	}
-	texts, err := store.All(context.WithoutCancel(ctx), b.db, scanText, selectTexts+`WHERE id IN (`+string(ids[1:])+`)`)
+	texts, err := b.textsOf(context.WithoutCancel(ctx), hits)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +96,24 @@ func (b *Bank) nearestByVector(ctx context.Context, s shelf, p *probe, k int) ([
 		found = append(found, neighbour{texts[i], s.shelfID, min(float64(hit.Score), 1)})
 	}
 	return found, nil
+}
+
+// textsOf loads the rows that some hits name, in no order.
+func (b *Bank) textsOf(ctx context.Context, hits []hnsw.Hit) ([]text, error) {
+	const perQuery = 64 // so that there are few distinct queries to compile
+	var all []text
+	for some := range slices.Chunk(hits, perQuery) {
+		ids := make([]any, len(some))
+		for i, hit := range some {
+			ids[i] = key(hit.ID).row()
+		}
+		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE id IN (?`+strings.Repeat(", ?", len(ids)-1)+`)`, ids...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, texts...)
+	}
+	return all, nil
 }
 
 func (b *Bank) searchIndex(ctx context.Context, s shelf, vector []float32, k int) ([]hnsw.Hit, error) {

@@ -2,6 +2,7 @@ package reasoningbank
 
 import (
 	"context"
+	"database/sql"
 	"encoding"
 	"fmt"
 	"strconv"
@@ -26,8 +27,10 @@ func (tx *Tx) SetState(name string, value []byte) error {
 	return tx.exec(`INSERT INTO state VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value`, name, value)
 }
 
+const selectState = `SELECT value FROM state WHERE name = ?`
+
 func readState(ctx context.Context, q store.Querier, name string) ([]byte, error) {
-	value, _, err := store.First(ctx, q, store.Column[[]byte], `SELECT value FROM state WHERE name = ?`, name)
+	value, _, err := store.First(ctx, q, store.Column[[]byte], selectState, name)
 	return value, err
 }
 
@@ -41,14 +44,17 @@ type codec[T any] interface {
 // loadState decodes the state of a name. If there is none, it is the zero T.
 func loadState[T any, P codec[T]](ctx context.Context, q store.Querier, name string) (*T, error) {
 	v := new(T)
-	data, err := readState(ctx, q, name)
-	if err != nil || data == nil {
-		return v, err
-	}
-	if err := P(v).UnmarshalBinary(data); err != nil {
-		return nil, fmt.Errorf("%w: state %s: %w", store.ErrDamaged, name, err)
-	}
-	return v, nil
+	_, _, err := store.First(ctx, q, func(rows *sql.Rows) (*T, error) {
+		data, err := store.Column[sql.RawBytes](rows) // a state can be large, so it is not copied first
+		if err != nil {
+			return nil, err
+		}
+		if err := P(v).UnmarshalBinary(data); err != nil {
+			return nil, fmt.Errorf("%w: state %s: %w", store.ErrDamaged, name, err)
+		}
+		return v, nil
+	}, selectState, name)
+	return v, err
 }
 
 // editState returns the state of a name for changing in place. It is decoded

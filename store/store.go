@@ -36,7 +36,8 @@ const (
 // of it while a transaction or a set of rows is open.
 type DB struct {
 	*sql.DB
-	dir string
+	dir    string
+	warmth warmth
 }
 
 // Open opens the database in dir, creating the folder and the database if need
@@ -60,7 +61,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	pool.SetMaxOpenConns(1)
-	db := &DB{pool, dir}
+	db := &DB{DB: pool, dir: dir, warmth: warmth{statements: map[string]*sql.Stmt{}}}
 	if err := retryBusy(ctx, wait, func() error { return db.migrate(ctx) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, Classify(err)), pool.Close())
 	}
@@ -90,6 +91,7 @@ func source(path string, wait time.Duration) string {
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()),
 		"synchronous(NORMAL)",
+		fmt.Sprintf("cache_size(%d)", coldPages),
 		"secure_delete(ON)", // what is forgotten leaves no trace in free pages
 		fmt.Sprintf("journal_size_limit(%d)", walLimit),
 	}}
@@ -118,6 +120,7 @@ func (db *DB) Write(ctx context.Context, f func(*sql.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	db.warm(ctx)
 	tx, err := db.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return fmt.Errorf("begin: %w", Classify(err))

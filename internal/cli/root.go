@@ -106,7 +106,6 @@ not be run, 130 interrupted.`,
 		Example: `  router install
   router pretrain
   router explain "why does the login test flake?"`,
-		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -127,6 +126,8 @@ not be run, 130 interrupted.`,
 	all := commands()
 	if i := slices.IndexFunc(all, func(cmd command) bool { return len(args) > 0 && cmd.name == args[0] }); i >= 0 {
 		all = all[i : i+1]
+	} else {
+		root.Version = version.String()
 	}
 	for _, entry := range all {
 		cmd := entry.build(c)
