@@ -10,7 +10,6 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/config"
-	"example.com/router/trajectories/redact"
 )
 
 func configCommand(c *console) *cobra.Command {
@@ -27,14 +26,17 @@ model-router.json in Claude Code's folder, and is merged over the defaults.`,
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use: "show", Short: "Show every effective value and where it came from",
+		Long:    "Show every effective value, and whether it is the file's or the default.\nSecrets in your hooks' commands are redacted.",
 		Example: "  router config show --json",
 		Args:    cobra.NoArgs, RunE: c.run(c.showConfig),
 	}, &cobra.Command{
 		Use: "check [FILE]", Short: "Name every bad entry, and fail if there is one",
+		Long:    "Name every entry that would be ignored, in your config or in FILE, and exit 1 if\nthere is one.",
 		Example: "  router config check\n  router config check draft.json",
 		Args:    cobra.MaximumNArgs(1), RunE: c.runQuietly(c.checkConfig),
 	}, &cobra.Command{
 		Use: "path", Short: "Print where the file is, or would be",
+		Long:    "Print where the file is, or would be. CLAUDE_CONFIG_DIR moves it.",
 		Example: "  router config path",
 		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
 			path := c.app.ConfigPath()
@@ -42,6 +44,7 @@ model-router.json in Claude Code's folder, and is merged over the defaults.`,
 		}),
 	}, &cobra.Command{
 		Use: "schema", Short: "Print the file's JSON Schema, for editors",
+		Long:    `Print the file's JSON Schema. Save it, and name it in the file's "$schema" key.`,
 		Example: "  router config schema > ~/.claude/model-router.schema.json",
 		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
 			_, err := io.WriteString(c.Stdout, config.Schema)
@@ -70,7 +73,7 @@ func (c *console) showConfig(context.Context, []string) error {
 				style = ui.Strong
 			}
 			value, _ := json.Marshal(s.Value) // it came from JSON
-			t.Row(style, s.Key, s.Source, redact.String(strings.ReplaceAll(string(value), `,"`, `, "`)))
+			t.Row(style, s.Key, s.Source, strings.ReplaceAll(string(value), `,"`, `, "`))
 		}
 		p.Table(&t)
 	})

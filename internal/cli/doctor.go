@@ -17,9 +17,9 @@ func doctorCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Find what is wrong, and say how to mend it",
-		Long: `Check Claude Code, the plugin, the config, the bank and its index, the models that
-were seen, other routers and recent failures. Each problem comes with its fix.
-It exits 1 if there is a problem, and 0 if there are only warnings.`,
+		Long: `Check Claude Code, the plugin, the config, the bank and its index, the models
+that were seen, other routers and recent failures. Each problem comes with its
+fix. It exits 1 if there is a problem, and 0 if there are only warnings.`,
 		Example: `  router doctor
   router doctor --repair`,
 		Args: cobra.NoArgs,

@@ -43,8 +43,9 @@ func evalCommand(c *console) *cobra.Command {
 		Use:   "eval FILE[#ROUTES]...",
 		Short: "Measure the router on known outcomes or labelled prompts",
 		Long: `Replay files of JSON Lines through the real decision and recording code, on
-scratch banks. Your own bank is not touched, and of your config only the embedder
-is used. Each figure has a 95% interval, and the same seed gives the same report.
+scratch banks. Your own bank is not touched, and of your config only the
+embedder is used. Each figure has a 95% interval, and the same seed gives the
+same report.
 
 A table of outcomes has one task a line. The score is the share of attempts that
 solve it. FILE#TEXT keeps only the routes whose names contain TEXT.

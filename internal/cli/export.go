@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -22,9 +24,11 @@ func exportCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [FILE]",
 		Short: "Write the bank out as JSON Lines",
-		Long: `Write every trajectory and lesson, and the IDs of those forgotten, as JSON Lines:
-to a file that only you can read, or else to standard output. It holds the text
-of your tasks, without their secrets. router import reads it back.`,
+		Long: `Write every trajectory and lesson, and the IDs of those forgotten, as JSON
+Lines: to a file that only you can read, or else to standard output. It holds
+the text of your tasks, without their secrets. router import reads it back.
+
+With --json and no file, they are printed as one list, for other programs.`,
 		Example: `  router export bank.jsonl
   router export --project . | gzip > api.jsonl.gz`,
 		Args: cobra.MaximumNArgs(1),
@@ -39,8 +43,10 @@ of your tasks, without their secrets. router import reads it back.`,
 				project = c.app.ProjectOf(project)
 			}
 			if len(args) == 0 || args[0] == "-" {
-				_, err := bank.Export(ctx, c.Stdout, project)
-				return err
+				return c.printLines(func(w io.Writer) error {
+					_, err := bank.Export(ctx, w, project)
+					return err
+				})
 			}
 			var n reasoningbank.Exported
 			err = writeNew(c.app.Abs(args[0]), force, func(w io.Writer) (err error) {
@@ -56,6 +62,41 @@ of your tasks, without their secrets. router import reads it back.`,
 	cmd.Flags().StringVar(&project, "project", "", "only the project at this `path`")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
 	return cmd
+}
+
+// printLines streams the JSON Lines that write gives: as they are, or under --json
+// as one list.
+func (c *console) printLines(write func(io.Writer) error) error {
+	if !c.json {
+		return write(c.Stdout)
+	}
+	list := jsonList{w: bufio.NewWriter(c.Stdout)}
+	_ = list.w.WriteByte('[') // a bufio.Writer keeps its first error for Flush
+	if err := write(&list); err != nil {
+		return err
+	}
+	_, _ = list.w.WriteString("]\n")
+	return list.w.Flush()
+}
+
+// A jsonList puts a comma between the lines that are written to it.
+type jsonList struct {
+	w     *bufio.Writer
+	ended bool // the last byte ended a line
+}
+
+func (l *jsonList) Write(p []byte) (n int, err error) {
+	for part := range bytes.Lines(p) {
+		if l.ended {
+			_ = l.w.WriteByte(',')
+		}
+		l.ended = part[len(part)-1] == '\n'
+		written, err := l.w.Write(part)
+		if n += written; err != nil {
+			return n, err
+		}
+	}
+	return n, nil
 }
 
 // writeNew lets write fill a private file, which takes its name once it is whole.

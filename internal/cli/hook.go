@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +27,7 @@ It never exits with 2, which Claude Code would take as an order to block.`,
 				}
 			}()
 			if len(args) > 0 && (args[0] == "--help" || args[0] == "-h") {
+				c.json = slices.Contains(args, "--json")
 				return cmd.Help()
 			}
 			return c.runQuietly(c.answerEvent)(cmd, args)

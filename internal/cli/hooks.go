@@ -18,8 +18,8 @@ func hooksCommand(c *console) *cobra.Command {
 		Long: `Ask what is known before an edit, a command or a task, record how it went, and
 manage the hooks that run meanwhile. claude-flow's command lines work here.
 
-A session with the router installed needs none of these: it is routed, and learned
-from, by itself.`,
+A session with the router installed needs none of these: it is routed, and
+learned from, by itself.`,
 		Example: `  router hooks pre-edit src/login.go
   router hooks pre-command "git push --force origin main"
   router hooks post-command "go test ./..." --success true

@@ -21,7 +21,8 @@ func (c *console) hooksList() *cobra.Command {
 		Use:   "list",
 		Short: "List the hooks and how often each has run",
 		Long: `List the built-in hooks and your own, in the order in which they run. One that
-is "on call" runs for these commands and the MCP tools, and not on a session's events.`,
+is "on call" runs for these commands and the MCP tools, and not on a session's
+events.`,
 		Example: `  router hooks list
   router hooks list --category user --include-disabled`,
 	}
@@ -63,9 +64,10 @@ func (c *console) hooksSwitch(verb string) *cobra.Command {
 		},
 		text: func(p *ui.Page, s switched) { p.Printf("%s is %sd.", s.Name, verb) },
 	}.as(c, &cobra.Command{
-		Use:     verb + " NAME",
-		Short:   title + " a hook",
-		Long:    title + ` a built-in hook or one of your own, by editing hooks.disabled in the config.`,
+		Use:   verb + " NAME",
+		Short: title + " a hook",
+		Long: title + ` a built-in hook or one of your own. It edits hooks.disabled in the
+config.`,
 		Example: "  router hooks " + verb + " record-edit",
 		Args:    cobra.ExactArgs(1),
 	})
@@ -74,9 +76,10 @@ func (c *console) hooksSwitch(verb string) *cobra.Command {
 func (c *console) hooksAudit() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
-		Use:     "audit",
-		Short:   "Show the latest hook runs and notices",
-		Long:    `Show the latest hook runs and notices, oldest first. The trail has a cap, and holds no secrets.`,
+		Use:   "audit",
+		Short: "Show the latest hook runs and notices",
+		Long: `Show the latest hook runs and notices, oldest first. The trail has a cap, and
+holds no secrets.`,
 		Example: `  router hooks audit --limit 100`,
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the `number` of entries")

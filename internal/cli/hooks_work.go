@@ -47,7 +47,8 @@ func (c *console) postEdit() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "post-edit FILE",
 		Short: "Record how an edit went",
-		Long:  `Record how an edit went, with a quality of 0.9 for a success and 0.3 for a failure.`,
+		Long: `Record how an edit went, with a quality of 0.9 for a success and 0.3 for a
+failure.`,
 		Example: `  router hooks post-edit src/login.go --success true
   router hooks post-edit --file src/login.go --success false --outcome "broke the build"`,
 		Args: cobra.MaximumNArgs(1),
@@ -83,8 +84,8 @@ func (c *console) preCommand() *cobra.Command {
 		Use:   "pre-command COMMAND",
 		Short: "Rate the risk of a shell command, without running it",
 		Long: `Rate the risk of a shell command as low, medium, high or critical, and say how
-it went before. The exit code is 5 if it should not be run: it is critical, or one
-of your hooks stopped it.
+it went before. The exit code is 5 if it should not be run: it is critical, or
+one of your hooks stopped it.
 
 The command is parsed and never run. This is a safety net, not a sandbox.`,
 		Example: `  router hooks pre-command "rm -rf ./build"
@@ -124,7 +125,8 @@ func (c *console) postCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "post-command COMMAND",
 		Short: "Record how a shell command went",
-		Long:  `Record how a shell command went. Of its output, only the start of a failure's is kept.`,
+		Long: `Record how a shell command went. Of its output, only the start of a failure's is
+kept.`,
 		Example: `  router hooks post-command "go test ./..." --success true --time 4200
   router hooks post-command "npm test" --exit-code 1 --error "2 tests failed"`,
 	}
@@ -209,9 +211,10 @@ func printRecommendation(p *ui.Page, r handlers.Recommendation) {
 func (c *console) preTask() *cobra.Command {
 	var req handlers.TaskRequest
 	cmd := &cobra.Command{
-		Use:     "pre-task",
-		Short:   "Route a task and give it an id",
-		Long:    `Route a task, recommend an agent, and keep the task under an id until post-task says how it went.`,
+		Use:   "pre-task",
+		Short: "Route a task and give it an id",
+		Long: `Route a task, recommend an agent, and keep the task under an id until post-task
+says how it went.`,
 		Example: `  router hooks pre-task --description "add rate limiting" --task-id limits --agent coder`,
 	}
 	f := cmd.Flags()

@@ -29,7 +29,7 @@ told otherwise.`,
   router memory search "flaky login test"
   router memory add "Run make generate after changing a .proto file"`,
 		Args: cobra.NoArgs,
-		RunE: c.run(func(context.Context, []string) error { return usagef("choose list, search, show or add") }),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(memoryListCommand(c), memorySearchCommand(c), memoryShowCommand(c), memoryAddCommand(c))
 	return cmd

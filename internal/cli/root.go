@@ -9,8 +9,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-
-	"example.com/router/internal/version"
 )
 
 // The groups under which help lists the commands.
@@ -63,6 +61,7 @@ func commands() []command {
 		{"config", groupSetup, configCommand},
 		{"embedder", groupSetup, embedderCommand},
 		{"uninstall", groupSetup, uninstallCommand},
+		{"completion", groupSetup, completionCommand},
 		{"hook", groupSetup, hookCommand},
 	}
 }
@@ -120,14 +119,12 @@ not be run, 130 interrupted.`,
 		&cobra.Group{ID: groupAgents, Title: "Hooks, agents and teams:"},
 		&cobra.Group{ID: groupSetup, Title: "Setting up:"},
 	)
-	root.SetHelpCommandGroupID(groupSetup)
-	root.SetCompletionCommandGroupID(groupSetup)
+	root.CompletionOptions.DisableDefaultCmd = true
+	c.describe(root)
 
 	all := commands()
 	if i := slices.IndexFunc(all, func(cmd command) bool { return len(args) > 0 && cmd.name == args[0] }); i >= 0 {
 		all = all[i : i+1]
-	} else {
-		root.Version = version.String()
 	}
 	for _, entry := range all {
 		cmd := entry.build(c)

@@ -21,8 +21,8 @@ func statuslineCommand(c *console) *cobra.Command {
 		Long: `Print one line for Claude Code's status line: the model and effort that were
 really sent and why, today's spend at list price, and this project's lessons.
 
-It reads the status line's JSON on standard input. It never waits for a lock, and
-leaves out what it cannot read.`,
+It reads the status line's JSON on standard input. It never waits for a lock,
+and leaves out what it cannot read.`,
 		Example: `  router install --statusline
   echo '{"session_id": "…"}' | router statusline`,
 		Args: cobra.NoArgs,

@@ -32,8 +32,8 @@ func (s *swarmConsole) join() *cobra.Command {
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "join",
 		Short: "Register, and say what you are good for",
-		Long: `Register as a live agent, whom votes wait for. In Claude Code, your messages then
-arrive by themselves.`,
+		Long: `Register as a live agent, whom votes wait for. In Claude Code, your messages
+then arrive by themselves.`,
 		Example: `  router swarm join --as tester --type tester --capabilities go,playwright`,
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Agent, error) {
@@ -59,9 +59,10 @@ func (s *swarmConsole) leave() *cobra.Command {
 
 func (s *swarmConsole) agents() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
-		Use:     "agents",
-		Short:   "List who is here",
-		Long:    `List the project's agents. One is live for ten minutes after it was last heard from.`,
+		Use:   "agents",
+		Short: "List who is here",
+		Long: `List the project's agents. One is live for ten minutes after it was last heard
+from.`,
 		Example: `  router swarm agents`,
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, ops handlers.Swarm, _ words) (handlers.SwarmAgents, error) {
@@ -71,9 +72,10 @@ func (s *swarmConsole) agents() *cobra.Command {
 
 func (s *swarmConsole) stats() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
-		Use:     "stats",
-		Short:   "Count what was done and what is pending",
-		Long:    `Count the messages, patterns, votes, handoffs and tasks of all the project's agents.`,
+		Use:   "stats",
+		Short: "Count what was done and what is pending",
+		Long: `Count the messages, patterns, votes, handoffs and tasks of all the project's
+agents.`,
 		Example: `  router swarm stats --json`,
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Stats, error) {

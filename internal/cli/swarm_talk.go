@@ -53,8 +53,8 @@ func (s *swarmConsole) messages() *cobra.Command {
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "messages [LIMIT] [TYPE]",
 		Short: "Receive your waiting messages",
-		Long: `Receive your waiting messages: the most urgent first, and then the oldest. Each is
-delivered once. LIMIT is ` + strconv.Itoa(handlers.DefaultMessages) + ` by default.`,
+		Long: `Receive your waiting messages: the most urgent first, and then the oldest. Each
+is delivered once. LIMIT is ` + strconv.Itoa(handlers.DefaultMessages) + ` by default.`,
 		Example: `  router swarm messages
   router swarm messages 1 result --wait --timeout 5m`,
 		Args: cobra.MaximumNArgs(2),
@@ -115,9 +115,10 @@ func (s *swarmConsole) patterns() *cobra.Command {
 
 func (s *swarmConsole) importPattern() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
-		Use:     "import-pattern ID",
-		Short:   "Make a pattern a lesson of this project",
-		Long:    `Make a pattern a lesson of this project, where it outlasts the swarm, and acknowledge it.`,
+		Use:   "import-pattern ID",
+		Short: "Make a pattern a lesson of this project",
+		Long: `Make a pattern a lesson of this project, where it outlasts the swarm, and
+acknowledge it.`,
 		Example: `  router swarm import-pattern pattern_k3v7q2m4x6ab`,
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.ImportedPattern, error) {

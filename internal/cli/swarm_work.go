@@ -14,8 +14,8 @@ func (s *swarmConsole) handoff() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "handoff TO DESCRIPTION [JSON]",
 		Short: "Offer work to an agent",
-		Long: `Offer work to an agent, who alone can accept it. JSON holds lists of strings under
-filesModified, patternsUsed, decisions, blockers and nextSteps.`,
+		Long: `Offer work to an agent, who alone can accept it. JSON holds lists of strings
+under filesModified, patternsUsed, decisions, blockers and nextSteps.`,
 		Example: `  router swarm handoff tester "test the login flow" '{"filesModified": ["auth/login.go"]}'`,
 		Args:    cobra.RangeArgs(2, 3),
 	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Handoff, error) {
@@ -29,9 +29,10 @@ filesModified, patternsUsed, decisions, blockers and nextSteps.`,
 
 func (s *swarmConsole) task() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
-		Use:     "task DESCRIPTION [PRIORITY]",
-		Short:   "Offer work to whoever accepts it first",
-		Long:    `Offer work to whoever accepts it first. It is accepted and completed like a handoff.`,
+		Use:   "task DESCRIPTION [PRIORITY]",
+		Short: "Offer work to whoever accepts it first",
+		Long: `Offer work to whoever accepts it first. It is accepted and completed like a
+handoff.`,
 		Example: `  router swarm task "fix the flaky login test" high`,
 		Args:    cobra.RangeArgs(1, 2),
 	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.CreatedTask, error) {
@@ -44,7 +45,8 @@ func (s *swarmConsole) accept() *cobra.Command {
 		Use:     "accept-handoff ID",
 		Aliases: []string{"accept-task"},
 		Short:   "Take on a handoff or a task",
-		Long:    `Take on a handoff or a task, and get its context as Markdown and the route for the work.`,
+		Long: `Take on a handoff or a task, and get its context as Markdown and the route for
+the work.`,
 		Example: `  router swarm accept-handoff handoff_k3v7q2m4x6ab`,
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.AcceptedHandoff, error) {

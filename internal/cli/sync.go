@@ -17,9 +17,9 @@ func syncCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Share what this project has taught with a team",
-		Long: `Send this project's new trajectories and lessons to a team bank on PostgreSQL, and
-fetch the others'. It is off until "router sync enable". Secrets and local paths
-are taken out first, and what you forget is erased for the team too.
+		Long: `Send this project's new trajectories and lessons to a team bank on PostgreSQL,
+and fetch the others'. It is off until "router sync enable". Secrets and local
+paths are taken out first, and what you forget is erased for the team too.
 
 The connection comes from ` + teamsync.EnvURL + `, or from PGSERVICE or PGHOST and
 PostgreSQL's other variables and files.`,
@@ -196,9 +196,10 @@ func syncDisableCommand(c *console) *cobra.Command {
 
 func syncStatusCommand(c *console) *cobra.Command {
 	return &cobra.Command{
-		Use:     "status",
-		Short:   "Show how this project stands with its team",
-		Long:    `Show the project's team-wide name, its sources and the last sync, without connecting.`,
+		Use:   "status",
+		Short: "Show how this project stands with its team",
+		Long: `Show the project's team-wide name, its sources and the last sync, without
+connecting.`,
 		Example: `  router sync status`,
 		Args:    cobra.NoArgs,
 		RunE:    c.withTeam(func(ctx context.Context, p teamsync.Project, _ []string) error { return c.printSyncStatus(ctx, p) }),
@@ -248,9 +249,10 @@ func (c *console) reviewSource(ctx context.Context, p teamsync.Project, source s
 
 func syncDistrustCommand(c *console) *cobra.Command {
 	return &cobra.Command{
-		Use:     "distrust SOURCE",
-		Short:   "Remove a source's lessons",
-		Long:    `Remove a source's lessons from your bank, and fetch no more. Its outcomes still count.`,
+		Use:   "distrust SOURCE",
+		Short: "Remove a source's lessons",
+		Long: `Remove a source's lessons from your bank, and fetch no more. Its outcomes still
+count.`,
 		Example: `  router sync distrust ci`,
 		Args:    cobra.ExactArgs(1),
 		RunE: c.withTeam(func(ctx context.Context, p teamsync.Project, args []string) error {
@@ -269,9 +271,9 @@ func syncSetupCommand(c *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "setup",
 		Short: "Make a team bank in a database",
-		Long: `Make a team bank's tables, in the schema "router". Run it once, as the database's
-owner, and then give each member's role these grants. One who only receives needs
-the first two.
+		Long: `Make a team bank's tables, in the schema "router". Run it once, as the
+database's owner, and then give each member's role these grants. One who only
+receives needs the first two.
 
 ` + teamsync.Grants,
 		Example: `  ` + teamsync.EnvURL + `=postgres://owner@localhost/team router sync setup`,

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/router/routing"
+	"example.com/router/trajectories/redact"
 )
 
 // Schema is the JSON Schema of the file, for editors.
@@ -21,7 +22,7 @@ type Setting struct {
 	Source string `json:"source"` // "file" or "default"
 }
 
-// Settings lists every effective value.
+// Settings lists every effective value, for showing: secrets are redacted.
 func (c Config) Settings() []Setting {
 	var all []Setting
 	addFrom := func(written bool, key string, value any) {
@@ -76,7 +77,11 @@ func (c Config) Settings() []Setting {
 	add("embedder", c.Embedder)
 	add("judge", c.Judge)
 	add("hooks.disabled", append([]string{}, c.Hooks.Disabled...))
-	add("hooks.commands", append([]CommandHook{}, c.Hooks.Commands...))
+	commands := append([]CommandHook{}, c.Hooks.Commands...)
+	for i := range commands {
+		commands[i].Command = redact.String(commands[i].Command)
+	}
+	add("hooks.commands", commands)
 	addTable(add, "catalog.", c.Catalog)
 	return all
 }
