@@ -10,9 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"example.com/router/internal/textio"
@@ -96,12 +94,5 @@ func (p *Page) paint(style Style, s string) string {
 		return s
 	}
 	sgr := [...]string{Strong: "1", Faint: "2", Good: "32", Bad: "31", Caution: "33"}
-	return "\x1b[" + sgr[style] + "m" + s + ansi.ResetStyle
-}
-
-func wrap(s string, width int) []string {
-	if len(s) > width {
-		s = ansi.Wrap(s, width, "")
-	}
-	return strings.Split(s, "\n")
+	return "\x1b[" + sgr[style] + "m" + s + "\x1b[m"
 }

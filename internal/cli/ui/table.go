@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/displaywidth"
 
 	"example.com/router/internal/textio"
 )
@@ -46,7 +46,7 @@ func (p *Page) Table(t *Table) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = min(max(widths[i], ansi.StringWidth(cell)), p.Width/2)
+			widths[i] = min(max(widths[i], displaywidth.String(cell)), p.Width/2)
 		}
 	}
 	for _, r := range t.rows {
@@ -57,18 +57,18 @@ func (p *Page) Table(t *Table) {
 				rest = cell
 				break
 			}
-			cell = ansi.Truncate(cell, widths[i], "…")
-			padding := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
+			cell = displaywidth.TruncateString(cell, widths[i], "…")
+			padding := strings.Repeat(" ", widths[i]-displaywidth.String(cell))
 			if right {
 				lead += padding + cell + gap
 			} else if widths[i] > 0 {
 				lead += cell + padding + gap
 			}
 		}
-		indent := ansi.StringWidth(lead)
+		indent := displaywidth.String(lead)
 		room := max(p.Width-indent, minRest)
 		if t.Clip {
-			rest = ansi.Truncate(rest, room, "…")
+			rest = displaywidth.TruncateString(rest, room, "…")
 		}
 		for _, line := range wrap(rest, room) {
 			p.buf.WriteString(p.paint(r.style, strings.TrimRight(lead+line, " ")) + "\n")
