@@ -11,7 +11,7 @@ import (
 // An alias is another spelling, mostly claude-flow's, of a command or of a flag.
 type alias struct {
 	under  string // for a flag, the start of the commands that take it
-	theirs string // with | between several; a command that ends in - is a prefix
+	theirs string // with | between several; a command that ends in - is a prefix, and a flag that ends in = takes any value
 	ours   string // empty for a flag that asks for something that the router does not do
 }
 
@@ -29,21 +29,31 @@ var aliases = []alias{
 	{"hooks pre-task", "task", "description"},
 	{"hooks pre-task", "agent-id|agent-type", "agent"},
 	{"hooks post-task", "task", "task-id"},
-	{"hooks pre-command", "cwd", "working-dir"},
+	{"hooks pre-command", "cwd|d", "working-dir"},
 	{"hooks post-command", "duration", "time"},
 	{"hooks route", "include-explanation", "verbose"},
 	{"hooks transfer", "source-path", "source"},
 	{"hooks list", "all", "include-disabled"},
 	{"hooks pre-", "auto-spawn-agents|auto-assign-agents|load-context|validate-safety|prepare-resources", ""},
+	{"hooks pre-", "no-context|no-suggestions|no-risk|validate-syntax", ""},
+	{"hooks post-edit", "operation=", ""},
 	{"hooks post-", "format|auto-format|update-memory|train-patterns|train-neural|track-metrics|store-results", ""},
-	{"hooks post-task", "analyze-performance|generate-insights", ""},
-	{"hooks session-", "generate-summary|persist-state|load-memory", ""},
-	{"hooks notify", "telemetry", ""},
+	{"hooks post-task", "analyze-performance|generate-insights|metrics", ""},
+	{"hooks session-", "generate-summary|persist-state|load-memory|include-memory|include-agents|persist-memory|summary", ""},
+	{"hooks notify", "telemetry|channel=", ""},
+	{"hooks route", "no-explanation", ""},
+	{"hooks build-agents", "v3-mode", ""},
+	{"hooks transfer", "merge", ""},
+	{"hooks metrics", "detailed|v3-dashboard", ""},
+	{"hooks list", "no-metadata", ""},
 }
 
 // respellCommand rewrites the words that name a command. In ours, * stands for the
 // last word of theirs as it was typed.
 func respellCommand(args []string) []string {
+	if len(args) > 0 && args[0] == "--json" {
+		return append(args[:1:1], respellCommand(args[1:])...)
+	}
 	for _, a := range aliases {
 		if a.under != "" {
 			continue
@@ -67,7 +77,8 @@ func respellCommand(args []string) []string {
 }
 
 // respellFlags rewrites the flags that the named command would not take as they
-// are: those in the table, "--format json", and a boolean with a separate value.
+// are: those in the table, "--format json", "--no-" before a boolean, and a boolean
+// with a separate value.
 func (c *console) respellFlags(root *cobra.Command, args []string) []string {
 	cmd, _, err := root.Find(args)
 	if err != nil {
@@ -100,9 +111,14 @@ func (c *console) respellFlags(root *cobra.Command, args []string) []string {
 				continue
 			}
 		}
-		if ours, found := flagAlias(path, name); flag == nil && found {
+		if positive, ok := strings.CutPrefix(name, "no-"); ok && theirs && flag == nil && !hasValue {
+			if f := cmd.Flag(positive); f != nil && f.NoOptDefVal == "true" {
+				flag, value, hasValue = f, "false", true
+			}
+		}
+		if ours, takes, found := flagAlias(path, name); flag == nil && found {
 			if flag = cmd.Flag(ours); flag == nil {
-				take(isBool)
+				take(takes)
 				c.warn("--%s has no effect here", name)
 				continue
 			}
@@ -112,7 +128,7 @@ func (c *console) respellFlags(root *cobra.Command, args []string) []string {
 			out = append(out, arg) // for cobra to read or refuse
 			continue
 		case flag.NoOptDefVal == "":
-			take(func(string) bool { return true })
+			take(isAny)
 		case theirs && flag.NoOptDefVal == "true" && name != "json":
 			take(isBool)
 		}
@@ -124,14 +140,22 @@ func (c *console) respellFlags(root *cobra.Command, args []string) []string {
 	return append(out, args...)
 }
 
+func isAny(string) bool      { return true }
 func isBool(s string) bool   { return s == "true" || s == "false" }
 func isFormat(s string) bool { return s == "json" || s == "text" || s == "table" }
 
-func flagAlias(path, name string) (ours string, found bool) {
+// flagAlias looks a flag up, and says which separate values are its own.
+func flagAlias(path, name string) (ours string, takes func(string) bool, found bool) {
 	for _, a := range aliases {
-		if a.under != "" && strings.HasPrefix(path, a.under) && slices.Contains(strings.Split(a.theirs, "|"), name) {
-			return a.ours, true
+		if a.under == "" || !strings.HasPrefix(path, a.under) {
+			continue
+		}
+		switch names := strings.Split(a.theirs, "|"); {
+		case slices.Contains(names, name):
+			return a.ours, isBool, true
+		case slices.Contains(names, name+"="):
+			return a.ours, isAny, true
 		}
 	}
-	return "", false
+	return "", nil, false
 }

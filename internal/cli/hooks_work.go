@@ -249,6 +249,7 @@ another did the work. Inside a Claude Code session it counts for no route unless
 	f := cmd.Flags()
 	f.StringVarP(&req.TaskID, "task-id", "i", "", "the task's `id`")
 	f.Float64VarP(&quality, "quality", "q", 0, "how well it went, from 0 to 1 (default 0.9, or 0.3 for a failure)")
+	f.StringVar(&req.Result, "result", "", "what came of it, as `text`")
 	f.StringVar(&req.Model, "model", "", "the `model` that did it")
 	f.StringVar(&req.Effort, "effort", "", "the effort `level` that it used")
 	successFlag(cmd, &req.Success, "whether it worked (default: true unless the quality is under 0.5)")

@@ -84,8 +84,8 @@ type RecapMetrics struct {
 	Cost      float64        `json:"cost"` // list price in USD
 }
 
-// RestoreSession recalls a session, or the latest if id is empty or "latest".
-// What is recorded next outside Claude Code belongs to it.
+// RestoreSession recalls a session, or the latest if id is empty, "latest" or
+// "previous". What is recorded next outside Claude Code belongs to it.
 func (h *Handlers) RestoreSession(ctx context.Context, id string) (Recap, error) {
 	return h.recap(ctx, restoreSession, id)
 }
@@ -115,7 +115,7 @@ func (h *Handlers) EndSession(ctx context.Context, req EndRequest) (Recap, error
 }
 
 func (h *Handlers) recap(ctx context.Context, b builtin[string, Recap], id string) (Recap, error) {
-	if strings.EqualFold(id, "latest") {
+	if strings.EqualFold(id, "latest") || strings.EqualFold(id, "previous") {
 		id = ""
 	}
 	if err := checkID("session id", cmp.Or(id, "latest")); err != nil {

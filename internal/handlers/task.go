@@ -116,6 +116,7 @@ type TaskOutcome struct {
 	TaskID  string // or the task's description
 	Success *bool
 	Quality *float64
+	Result  string // what came of it, in words
 
 	// Model and Effort say what did the task, if not the route that it was given.
 	Model, Effort string
@@ -145,7 +146,7 @@ func finish(ctx context.Context, a *app.App, req TaskOutcome) (Recorded, error) 
 	if err != nil {
 		return Recorded{}, err
 	}
-	t.Verdict = stated(req.succeeded(), "reported by post-task")
+	t.Verdict = stated(req.succeeded(), cmp.Or(req.Result, "reported by post-task"))
 	t.Verdict.Quality = *cmp.Or(req.Quality, &t.Verdict.Quality)
 	t.Duration = cmp.Or(t.Duration, max(a.Now().Sub(t.Time).Milliseconds(), 0))
 

@@ -19,7 +19,7 @@ const DefaultMinConfidence = 0.5
 // A TransferRequest asks for another project's lessons.
 type TransferRequest struct {
 	Source        string // a folder in that project
-	Filter        string // a kind of lesson, or text that a lesson must hold
+	Filter        string // a kind of lesson, or text that a lesson must hold, where * is any text
 	MinConfidence float64
 	DryRun        bool
 }
@@ -133,5 +133,12 @@ func (h *Handlers) lessonsToTransfer(ctx context.Context, req TransferRequest) (
 
 func mentions(l trajectories.Lesson, filter string) bool {
 	filter = strings.ToLower(strings.TrimSpace(filter))
-	return string(l.Kind) == filter || strings.Contains(strings.ToLower(l.Key+"\n"+l.Cue+"\n"+l.Text), filter)
+	text := strings.ToLower(l.Key + "\n" + l.Cue + "\n" + l.Text)
+	found := true
+	for part := range strings.SplitSeq(filter, "*") {
+		if found {
+			_, text, found = strings.Cut(text, part)
+		}
+	}
+	return found || string(l.Kind) == filter
 }
