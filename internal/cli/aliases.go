@@ -87,12 +87,17 @@ func (c *console) respellFlags(root *cobra.Command, args []string) []string {
 	path := strings.TrimPrefix(cmd.CommandPath(), root.Name()+" ")
 	theirs := strings.HasPrefix(path, "hooks ") || strings.HasPrefix(path, "swarm ")
 	out := make([]string, 0, len(args))
+	var texts []string // the arguments from the first that only looks like a flag
 	for len(args) > 0 && args[0] != "--" {
 		arg := args[0]
 		args = args[1:]
 		name, value, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		if !strings.HasPrefix(arg, "-") || name == "" {
+		switch plain := !strings.HasPrefix(arg, "-") || name == ""; {
+		case plain && texts == nil:
 			out = append(out, arg)
+			continue
+		case plain || strings.ContainsAny(name, " \n"): // "-v is ignored"
+			texts = append(texts, arg)
 			continue
 		}
 		// take makes the next argument the value, if it is one of those wanted.
@@ -136,6 +141,9 @@ func (c *console) respellFlags(root *cobra.Command, args []string) []string {
 			arg += "=" + value
 		}
 		out = append(out, arg)
+	}
+	if texts != nil {
+		return slices.Concat(out, []string{"--"}, texts, args[min(1, len(args)):])
 	}
 	return append(out, args...)
 }
