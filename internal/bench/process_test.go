@@ -34,10 +34,15 @@ func pluginEvent(name string, e map[string]any) func(home, string) any {
 	}
 }
 
+// routedPrompt is the event that decides a turn's route.
+func routedPrompt() call {
+	return call{"hook-step", "hook", pluginEvent("turn.step", map[string]any{"model": "claude-opus-5-5", "effort": "medium"})}
+}
+
 func calls() []call {
 	return []call{
 		{"hook-prompt", "hook", pluginEvent("prompt.submit", map[string]any{"origin": map[string]any{"kind": "composer"}})},
-		{"hook-step", "hook", pluginEvent("turn.step", map[string]any{"model": "claude-opus-5-5", "effort": "medium"})},
+		routedPrompt(),
 		{"hook-spawn", "hook", pluginEvent("agent.spawn", map[string]any{
 			"subagentType": "general-purpose", "parentModel": "claude-opus-5-5", "provider": map[string]any{"plugin": "engine"},
 		})},
@@ -62,12 +67,9 @@ func calls() []call {
 // meet the same machine. It reports medians and their ratios.
 func BenchmarkProcess(b *testing.B) {
 	const nodeEvery = 20
-	bin, node := b.TempDir(), testenv.Need(b, "node")
-	router, err := testenv.BuildRouter(bin)
-	must(b, err)
-	empty := filepath.Join(bin, "empty"+filepath.Ext(router))
+	router, node, work := buildRouter(b), testenv.Need(b, "node"), freshWork()
+	empty := filepath.Join(b.TempDir(), "empty"+filepath.Ext(router))
 	must(b, exec.Command("go", "build", "-o", empty, "./testdata/empty").Run())
-	work := corpus.New(uint64(time.Now().UnixNano())) // never a task that an earlier run has recorded
 
 	atEachSize(b, func(b *testing.B, h home) {
 		for _, c := range calls() {
@@ -89,6 +91,15 @@ func BenchmarkProcess(b *testing.B) {
 		}
 	})
 }
+
+func buildRouter(b *testing.B) string {
+	router, err := testenv.BuildRouter(b.TempDir())
+	must(b, err)
+	return router
+}
+
+// freshWork never gives a task that an earlier run has recorded.
+func freshWork() *corpus.Corpus { return corpus.New(uint64(time.Now().UnixNano())) }
 
 func (h home) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
@@ -125,8 +136,10 @@ func timed(b *testing.B, cmd *exec.Cmd) time.Duration {
 	return time.Since(start)
 }
 
-// median returns it in milliseconds.
-func median(times []time.Duration) float64 {
+func median(times []time.Duration) float64 { return percentile(times, 50) }
+
+// percentile returns it in milliseconds.
+func percentile(times []time.Duration, percent int) float64 {
 	slices.Sort(times)
-	return float64(times[len(times)/2]) / float64(time.Millisecond)
+	return float64(times[len(times)*percent/100]) / float64(time.Millisecond)
 }
