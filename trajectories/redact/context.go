@@ -358,7 +358,7 @@ func describes(word string) bool {
 	return len(word) < 4 || participle(word) || listed(word, descriptions)
 }
 
-const descriptions = "wrong right correct incorrect valid invalid empty blank weak strong short long optional sensitive enough " +
+const descriptions = "wrong right correct incorrect valid invalid empty blank weak strong short long optional sensitive enough broken " +
 	"still always never mandatory visible hidden shown sent reset lost unset present absent fine string text bytes password"
 
 func participle(word string) bool {

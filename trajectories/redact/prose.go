@@ -17,7 +17,7 @@ func passphrase(s string, start int, owned bool) span {
 			break
 		}
 		if words == 0 && (!only(word, letter) || participle(word) || strings.HasSuffix(word, "ly") || listed(word, "still always never just")) ||
-			words == 1 && (strings.HasSuffix(word, "ly") || listed(word, descriptions)) {
+			words == 1 && (participle(word) || strings.HasSuffix(word, "ly") || listed(word, descriptions)) {
 			return span{}
 		}
 		phrase.end = end

@@ -95,6 +95,7 @@ var harmless = []string{
 	"my password is correct but login fails; my password is stored somewhere",
 	"the password is case sensitive. The password is too short. The password is sent twice on login",
 	"le mot de passe est incorrect. Le test passe : test_v2_ok",
+	"the password was last changed yesterday; my password is broken after the update",
 	"das Passwort ist falsch, la contraseña es incorrecta, la contraseña es demasiado corta",
 	"修复密码重置页面，密码是错误的",
 	"the token refresh broke in 3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80",
