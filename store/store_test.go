@@ -158,3 +158,22 @@ func Example() {
 	fmt.Println(store.First(ctx, db, store.Column[string], "PRAGMA journal_mode"))
 	// Output: wal true <nil>
 }
+
+// Enough queries warm the database up, and enough distinct ones fill its cache of
+// statements. Neither may change an answer, or hold on to an old snapshot.
+func TestWarmDatabaseSeesEveryWrite(t *testing.T) {
+	dir := t.TempDir()
+	reader, writer := open(t, dir), open(t, dir)
+	for i := range 400 {
+		if err := put(t.Context(), writer, fmt.Sprint(i)); err != nil {
+			t.Fatal(err)
+		}
+		left, _, err := store.First(t.Context(), reader, store.Column[int], fmt.Sprintf(`SELECT count(*) - %d FROM state`, i))
+		if n := count(t, reader); err != nil || left != 1 || n != i+1 {
+			t.Fatalf("after %d writes: %d and %d, %v", i+1, n, left, err)
+		}
+	}
+	if err := writer.Scrub(t.Context()); err != nil {
+		t.Errorf("the reader still holds the log: %v", err)
+	}
+}
