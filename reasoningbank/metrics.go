@@ -89,7 +89,8 @@ func (b *Bank) Metrics(ctx context.Context, project string, since time.Time) (Me
 		}
 	}
 	hours, err := store.All(ctx, b.db, scanTotals,
-		`SELECT * FROM totals WHERE hour BETWEEN ?1 AND ?2 AND (?3 = '' OR project = ?3)`, first, last, project)
+		`SELECT ?1, project, kind, sum(count), sum(successes), sum(failures), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost)
+		FROM totals WHERE hour BETWEEN ?1 AND ?2 AND (?3 = '' OR project = ?3) GROUP BY project, kind`, first, last, project)
 	if err != nil {
 		return Metrics{}, err
 	}

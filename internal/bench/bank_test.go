@@ -38,6 +38,10 @@ func BenchmarkInProcess(b *testing.B) {
 			_, err := bank.Metrics(ctx, "", time.Time{})
 			return err
 		})
+		run("metrics-month", func(string) error {
+			_, err := bank.Metrics(ctx, h.project, time.Now().AddDate(0, -1, 0))
+			return err
+		})
 		// A turn that changed two files and passed a check, which is all that distils.
 		// It is rolled back, so that the bank keeps its size.
 		undo := errors.New("undo")

@@ -3,6 +3,7 @@ package handlers
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"example.com/router/reasoningbank"
@@ -112,11 +113,11 @@ type Status struct {
 // Status reports the settings in force and the size of what has been learned.
 func (h *Handlers) Status(ctx context.Context, _ struct{}) (Status, error) {
 	m, err := h.Metrics(ctx, MetricsRequest{})
-	list, listErr := h.List(ctx, ListRequest{})
+	enabled := slices.DeleteFunc(h.everyHook(), func(hook ListedHook) bool { return !hook.Enabled })
 	c := h.config
 	return Status{
 		Project: m.Project, Enabled: c.Enabled && !h.App.Excluded(), Shadow: c.Shadow, Prefer: string(c.Prefer),
 		Guard: string(c.Guard), Bank: h.App.Home, Problems: len(c.Problems),
-		Trajectories: m.Trajectories, Memories: m.Memories, Hooks: list.Total,
-	}, cmp.Or(err, listErr)
+		Trajectories: m.Trajectories, Memories: m.Memories, Hooks: len(enabled),
+	}, err
 }
