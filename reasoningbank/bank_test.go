@@ -74,9 +74,10 @@ func retrieved(t testing.TB, bank *reasoningbank.Bank, query string, k int) (tas
 func TestRetrieveInAnyScript(t *testing.T) {
 	bank := emptyBank(t)
 	pairs := map[string]string{
-		"登录页面的测试总是失败":                         "修复登录页面的测试",
-		"ameliorer la gestion des evenements": "Améliorer la gestion des événements du calendrier",
-		"parse config is slow":                "speed up parseConfig in internal/config/load.go",
+		"登录页面的测试总是失败":                                 "修复登录页面的测试",
+		"ameliorer la gestion des evenements":         "Améliorer la gestion des événements du calendrier",
+		"\x1b[31mupload\x1b[0m \x1b[1mretries\x1b[0m": "add retries to the upload",
+		"parse config is slow":                        "speed up parseConfig in internal/config/load.go",
 	}
 	for _, task := range pairs {
 		recordTasks(t, bank, task)

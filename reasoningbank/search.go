@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank/hnsw"
 	"example.com/router/store"
@@ -32,12 +34,15 @@ type probe struct {
 
 func newProbe(query string) *probe { return &probe{text: textio.Clip(clean(query, maxTask), maxText)} }
 
-// clean returns s without its secrets, in at most limit bytes. Secrets go first,
+// clean returns s without its secrets and escapes, in at most limit bytes. Secrets go first,
 // since half of one is no longer recognised; those far beyond the limit need not
 // be looked for.
 func clean(s string, limit int) string {
 	const slack = 16 << 10 // more than the longest secret
-	return textio.Clip(redact.String(textio.Clip(s, limit+slack)), limit)
+	if s = textio.Clip(s, limit+slack); strings.Contains(s, "\x1b") {
+		s = ansi.Strip(s) // a paste from a terminal, whose colour codes would join its words
+	}
+	return textio.Clip(redact.String(s), limit)
 }
 
 // nearest returns up to k texts of a shelf that are like the probe, best first.

@@ -36,9 +36,11 @@ func (r Report) Figures() []Figure {
 	}
 }
 
-// SuccessRate writes the share of verdicts that are successes.
+// SuccessRate writes the share of verdicts that are successes, if there are
+// enough for that to mean something.
 func (s Slice) SuccessRate() string {
-	if s.Judged() == 0 {
+	const leastVerdicts = 5
+	if s.Judged() < leastVerdicts {
 		return "-"
 	}
 	return textio.Percent(float64(s.Successes) / float64(s.Judged()))
@@ -156,8 +158,12 @@ func (a Advice) String() string {
 	if a.Learned {
 		basis = "your outcomes"
 	}
-	return fmt.Sprintf("%s on %s cost %s. Going by %s, %s suits them, at an estimated %s.",
-		tasks, a.From.Short(), textio.USD(a.Cost), basis, a.To.Short(), textio.USD(a.Estimate))
+	verdict := "would do"
+	if a.Estimate > a.Cost {
+		verdict = "is worth its higher price"
+	}
+	return fmt.Sprintf("%s on %s cost %s. Going by %s, %s %s: an estimated %s.",
+		tasks, a.From.Short(), textio.USD(a.Cost), basis, a.To.Short(), verdict, textio.USD(a.Estimate))
 }
 
 // Knowledge counts what has been learned in a sentence.
