@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank/hnsw"
 	"example.com/router/store"
@@ -34,15 +32,12 @@ type probe struct {
 
 func newProbe(query string) *probe { return &probe{text: textio.Clip(clean(query, maxTask), maxText)} }
 
-// clean returns s without its secrets and escapes, in at most limit bytes. Secrets go first,
+// clean returns s without its secrets and colours, in at most limit bytes. Secrets go first,
 // since half of one is no longer recognised; those far beyond the limit need not
 // be looked for.
 func clean(s string, limit int) string {
 	const slack = 16 << 10 // more than the longest secret
-	if s = textio.Clip(s, limit+slack); strings.Contains(s, "\x1b") {
-		s = ansi.Strip(s) // a paste from a terminal, whose colour codes would join its words
-	}
-	return textio.Clip(redact.String(s), limit)
+	return textio.Clip(redact.String(textio.Uncoloured(textio.Clip(s, limit+slack))), limit)
 }
 
 // nearest returns up to k texts of a shelf that are like the probe, best first.

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"example.com/router/internal/atomicfile"
 )
 
 // Lifetime is how long a session that is not used is kept. Claude Code keeps
@@ -25,6 +27,10 @@ const Lifetime = 30 * 24 * time.Hour
 const (
 	stateSuffix   = ".json"
 	journalSuffix = ".jsonl"
+
+	// maxJournal is the size in bytes, some 4,000 decisions, at which a journal
+	// loses its older half. Those were learned from long ago.
+	maxJournal = 1 << 20
 )
 
 var (
@@ -96,7 +102,13 @@ func (s Store) append(id string, entries []Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	f, err := os.OpenFile(s.path(id, journalSuffix), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	path := s.path(id, journalSuffix)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxJournal {
+		if err := keepNewerHalf(path); err != nil {
+			return err
+		}
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
@@ -104,6 +116,15 @@ func (s Store) append(id string, entries []Entry) error {
 		err = errors.Join(err, json.NewEncoder(f).Encode(entry))
 	}
 	return errors.Join(err, f.Close())
+}
+
+func keepNewerHalf(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	_, newer, _ := bytes.Cut(data[len(data)/2:], []byte("\n"))
+	return atomicfile.Write(path, newer, 0o600)
 }
 
 // Read returns a session's state, or [ErrNone].

@@ -39,5 +39,14 @@ func Printable(s string) string {
 	}, s)
 }
 
+// Uncoloured drops the colour codes from text that was pasted from a terminal.
+func Uncoloured(s string) string {
+	parts := strings.Split(s, "\x1b[")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;:"), "m")
+	}
+	return strings.Join(parts, "")
+}
+
 // OneLine returns s as one printable line with single spaces.
 func OneLine(s string) string { return strings.Join(strings.Fields(Printable(s)), " ") }
