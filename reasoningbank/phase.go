@@ -34,7 +34,7 @@ func (tx *Tx) learnPhase(t *text, was, now *trajectories.Trajectory) error {
 }
 
 // guessPhase reads the phase of a task from its text and its neighbours.
-func (b *Bank) guessPhase(ctx context.Context, q routing.Query, near []neighbour) (routing.Guess, error) {
+func (b *Bank) guessPhase(ctx context.Context, p *probe, previous routing.Phase, near []neighbour) (routing.Guess, error) {
 	learned, err := loadState[phases.Learned](ctx, b.db, phasesState)
 	if err != nil {
 		return routing.Guess{}, err
@@ -50,7 +50,7 @@ func (b *Bank) guessPhase(ctx context.Context, q routing.Query, near []neighbour
 		}
 		voters = append(voters, phases.Neighbour{Similarity: n.similarity, Votes: votes, Commit: n.class == classCommit})
 	}
-	return learned.Guess(phases.Read(newProbe(q.Task).text).After(q.Previous), voters), nil
+	return learned.Guess(phases.Read(p.text).After(previous), voters), nil
 }
 
 func (t text) phaseVotes() (votes phases.Votes, err error) {

@@ -32,7 +32,7 @@ func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggesti
 	// Only embedding can be slow. If that used up the time, the rest still counts.
 	ctx = context.WithoutCancel(ctx)
 	if q.Phase == "" {
-		if s.Guess, err = b.guessPhase(ctx, q, near); err != nil {
+		if s.Guess, err = b.guessPhase(ctx, p, q.Previous, near); err != nil {
 			return s, err
 		}
 	}
