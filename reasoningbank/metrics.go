@@ -35,11 +35,12 @@ func (n NanoUSD) MarshalJSON() ([]byte, error) { return json.Marshal(n.USD()) }
 func (n *NanoUSD) UnmarshalJSON(data []byte) error {
 	var usd float64
 	err := json.Unmarshal(data, &usd)
-	*n = nanoUSD(usd)
+	*n = FromUSD(usd)
 	return err
 }
 
-func nanoUSD(usd float64) NanoUSD { return NanoUSD(math.Round(usd * 1e9)) }
+// FromUSD returns the nearest amount to so many dollars.
+func FromUSD(usd float64) NanoUSD { return NanoUSD(math.Round(usd * 1e9)) }
 
 // plus returns t with u added sign times.
 func (t Totals) plus(u Totals, sign int) Totals {
@@ -57,7 +58,7 @@ func (t Totals) plus(u Totals, sign int) Totals {
 func totalsOf(t *trajectories.Trajectory) Totals {
 	totals := Totals{Count: 1}
 	if t.Origin == "" { // what a teammate spent is not the user's bill
-		totals.Tokens, totals.Cost = t.Tokens, nanoUSD(t.Cost)
+		totals.Tokens, totals.Cost = t.Tokens, FromUSD(t.Cost)
 	}
 	switch t.Verdict.Outcome {
 	case trajectories.Success:

@@ -26,7 +26,7 @@ type owner struct {
 
 func (o owner) command(program string, args ...string) *exec.Cmd {
 	if program == "router" {
-		program = filepath.Join(binDir, program)
+		program = filepath.Join(filepath.Dir(binary), program)
 	}
 	cmd := exec.CommandContext(o.t.Context(), program, args...)
 	cmd.Dir, cmd.Env = o.dir, []string{"HOME=" + o.home, "USERPROFILE=" + o.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}

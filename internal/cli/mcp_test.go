@@ -17,7 +17,7 @@ import (
 
 // mcpServer returns the command for a server in a scratch home and project.
 func mcpServer(t *testing.T, home string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), filepath.Join(binDir, "router"), append([]string{"mcp"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), binary, append([]string{"mcp"}, args...)...)
 	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH")}
 	return cmd
 }

@@ -17,20 +17,10 @@ import (
 	"example.com/router/internal/testenv"
 )
 
-// binDir holds the real binary, which every test of this package runs.
-var binDir string
+// binary is the real one, which every test of this package runs.
+var binary string
 
-func TestMain(m *testing.M) {
-	var err error
-	if binDir, err = os.MkdirTemp("", "router-bin"); err == nil {
-		defer os.RemoveAll(binDir)
-		_, err = testenv.BuildRouter(binDir)
-	}
-	if err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { testenv.Main(m, &binary) }
 
 // TestScript runs each file of testdata/script in a scratch home. Besides
 // testscript's own commands, a script has:
@@ -46,7 +36,7 @@ func TestScript(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
-			env.Setenv("PATH", binDir+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")

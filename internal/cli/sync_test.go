@@ -38,7 +38,7 @@ func (m teamMachine) run(program string, args ...string) string {
 }
 
 func TestANewcomerGetsTheRoutesThatATeammateTaught(t *testing.T) {
-	pg, git, router := pgtest.Start(t), testenv.Need(t, "git"), filepath.Join(binDir, "router")
+	pg, git, router := pgtest.Start(t), testenv.Need(t, "git"), binary
 	const password = "open-sesame"
 	url := pg.URL(pgtest.Admin, password, "postgres")
 	veteran, newcomer := teamMachine{t, t.TempDir(), url}, teamMachine{t, t.TempDir(), url}

@@ -63,7 +63,7 @@ func (c *Config) addCommandHook(e entry) error {
 func parseHookName(s string) (string, error) {
 	const maxLength = 64
 	name := strings.ToLower(strings.TrimSpace(s))
-	if name == "" || len(name) > maxLength || name[0] == '-' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+	if !isWord(name, "-_.") || len(name) > maxLength || name[0] == '-' {
 		return "", fmt.Errorf("a hook's name is up to %d letters, digits, dashes, dots and underscores", maxLength)
 	}
 	return name, nil

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -18,17 +17,7 @@ import (
 
 var binary string
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "router-bin")
-	if err == nil {
-		defer os.RemoveAll(dir)
-		binary, err = testenv.BuildRouter(dir)
-	}
-	if err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { testenv.Main(m, &binary) }
 
 // A user has a scratch home, which is also the working folder.
 type user struct {

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ type usage struct {
 }
 
 func usageOf(t routing.Tokens, usd float64) usage {
-	return usage{t, reasoningbank.NanoUSD(math.Round(usd * 1e9))}
+	return usage{t, reasoningbank.FromUSD(usd)}
 }
 
 func (u usage) plus(v usage) usage { return usage{u.Add(v.Tokens), u.price + v.price} }

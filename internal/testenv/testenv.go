@@ -46,3 +46,17 @@ func BuildRouter(dir string) (string, error) {
 	build.Stderr = os.Stderr
 	return path, build.Run()
 }
+
+// Main builds the real binary, stores its path, runs a package's tests and then
+// removes it.
+func Main(m *testing.M, binary *string) {
+	dir, err := os.MkdirTemp("", "router-bin")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		*binary, err = BuildRouter(dir)
+	}
+	if err != nil {
+		panic(err)
+	}
+	m.Run()
+}
