@@ -32,6 +32,7 @@ const newState = () => ({
   efforts: new Map<string, unknown>(), // of Agent calls, by tool_use_id
   questions: new Map<string, string>(), // for the user, by tool_use_id
   skills: {} as Record<string, SkillFrontmatter>,
+  tasks: [] as string[], // typed after a command that is still running
 })
 
 function loopOf(s: State, agentId = ''): Loop {
@@ -206,11 +207,6 @@ function idle($: Host, s: State) {
   $.clock.after(1000, () => { void ask($, s, 'session.idle', {}) })
 }
 
-// submit waits for the running command to end, as the host requires.
-function submit($: Host, text: string) {
-  $.clock.after(0, () => { void $.prompt.submit({ text, asUser: true }) })
-}
-
 export const register: Register = on => {
   const s = newState()
 
@@ -271,11 +267,18 @@ export const register: Register = on => {
   on('command.run', { command: /^(route|effort.*)$/ }, async ($, e, next) => {
     const typed = { ...e, exists: !s.commands.has(e.command) }
     const { text, prompt } = await change($, s, 'command.run', typed)
-    if (prompt) submit($, prompt)
+    if (prompt) s.tasks.push(prompt)
     if (text) return { text, isTextDisplayOnly: true }
     if (e.command !== 'route') return next(e)
     return { text: 'the router gave no answer; run `router doctor`' }
   }).catch(($, e, next) => (failed($, s, 'command', next.error.kind), next(e)))
+  // A command may not submit a prompt, and a headless host exits without
+  // waiting for a timer. It does wait for the command's row to be stored.
+  on('session.append', { door: 'command' }, ($, e, next) => {
+    const text = s.tasks.shift()
+    if (text) void $.prompt.submit({ text, asUser: true })
+    return next(e)
+  }).catch(($, e, next) => (failed($, s, 'task', next.error.kind), next(e)))
   on('ui.render', { component: 'Spinner' }, ($, e, next) => {
     if (!s.spinner) return next(e)
     const suffix = `${e.props.suffix} ${s.spinner}`
