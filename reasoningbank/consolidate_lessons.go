@@ -1,6 +1,7 @@
 package reasoningbank
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -44,11 +45,16 @@ func claimOf(l trajectories.Lesson) (c claim, denied bool) {
 // A note with a key is someone's named value and a teammate's lesson is theirs,
 // so neither is touched.
 func (b *Bank) reconcileNotes(ctx context.Context, done *Consolidation) error {
-	notes, err := store.All(ctx, b.db, scanLesson, selectLessons+`WHERE `+everyProject+` AND kind IN (?, ?) ORDER BY time DESC, revision DESC`,
+	notes, err := store.All(ctx, b.db, scanLesson, selectLessons+`WHERE `+everyProject+` AND kind IN (?, ?) ORDER BY revision DESC`,
 		trajectories.LessonNote, trajectories.LessonInsight)
 	if err != nil {
 		return err
 	}
+	// Marking a note as contradicted gives it a new revision, which must not make
+	// it the newer of two that were written at once.
+	slices.SortStableFunc(notes, func(a, b row[trajectories.Lesson]) int {
+		return cmp.Or(b.value.Time.Compare(a.value.Time), cmp.Compare(len(a.value.Against), len(b.value.Against)))
+	})
 	newest := map[claim]map[bool]string{} // the ID of the newest to affirm it, and to deny it
 	for _, note := range notes {
 		l := note.value

@@ -120,7 +120,18 @@ func TestAFullBankStaysBoundedWithoutConsolidating(t *testing.T) {
 }
 
 func TestNotesAreReconciled(t *testing.T) {
-	bank := emptyBank(t)
+	for _, tick := range []time.Duration{0, time.Microsecond, time.Second} {
+		t.Run("written "+tick.String()+" apart", func(t *testing.T) {
+			now := epoch
+			testNotesAreReconciled(t, openAt(t, t.TempDir(), reasoningbank.Options{Now: func() time.Time {
+				now = now.Add(tick)
+				return now
+			}}))
+		})
+	}
+}
+
+func testNotesAreReconciled(t *testing.T, bank *reasoningbank.Bank) {
 	named := noteOf("always squash commits before merging")
 	named.Key = "merging"
 	for _, note := range []trajectories.Lesson{named, noteOf("always  squash commits before merging"), noteOf("Always squash commits before merging.")} {
