@@ -4,13 +4,12 @@
 package claudecode
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"example.com/router/hooks"
 	"example.com/router/internal/app"
@@ -20,34 +19,15 @@ import (
 	"example.com/router/store"
 )
 
-const (
-	// MaxEvent is the largest event that is read, in bytes.
-	MaxEvent = 64 << 20
-	// maxTask is how much of a prompt is routed. The rest of a long paste says
-	// no more of the kind of work.
-	maxTask = 32 << 10
-)
-
 // Handle reads one event and returns the answer, to be written as JSON. It fails
 // only if it cannot read the event. Any other fault is in the answer, which then
 // changes only what the router is sure of.
 func Handle(ctx context.Context, a *app.App, r io.Reader) (any, error) {
-	data, err := io.ReadAll(io.LimitReader(textio.NewReader(r), MaxEvent+1))
+	e, err := readEvent(r)
 	if err != nil {
 		return nil, fmt.Errorf("read the event: %w", err)
 	}
-	if len(data) > MaxEvent {
-		return nil, fmt.Errorf("the event is over the limit of %d bytes", MaxEvent)
-	}
-	var e struct {
-		pluginEvent
-		settingsEvent
-		Dir string `json:"cwd"`
-	}
-	if err := json.Unmarshal(data, &e); err != nil {
-		return nil, fmt.Errorf("read the event: %w", textio.Plain(err))
-	}
-	d := &door{app: a.In(e.Dir)}
+	d := &door{app: a.In(e.Dir), uncut: e.uncut}
 	switch {
 	case e.Event != "" && e.Session != "":
 		d.open(e.Session, handlers.Moment{Transcript: e.Info.TranscriptPath, Settings: e.Settings})
@@ -65,6 +45,7 @@ type door struct {
 	hooks   *handlers.Handlers
 	session string
 	moment  handlers.Moment // what every event of this call has in common
+	uncut   []byte          // the event, if its prompt was cut short
 	faults  []string
 }
 
@@ -142,7 +123,8 @@ func (d *door) prompt(ctx context.Context, text string, midTurn bool) handlers.R
 // lifts reports whether the host by itself lifts the effort of a prompt's turn to
 // xhigh, which it does for one word, unless it runs headless.
 func (d *door) lifts(prompt string) bool {
-	return d.app.Getenv("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli" && strings.Contains(strings.ToLower(prompt), "ultrathink")
+	says := func(text []byte) bool { return bytes.Contains(bytes.ToLower(text), []byte("ultrathink")) }
+	return d.app.Getenv("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli" && (says([]byte(prompt)) || says(d.uncut))
 }
 
 func (d *door) spawn(ctx context.Context, e session.Spawn) handlers.Response {
