@@ -12,7 +12,7 @@ const module = "example.com/router/"
 // layers is the order of docs/architecture.md. A package may import those of its
 // own entry, which includes all below that folder, and those of earlier entries.
 var layers = []string{
-	"internal/textio", "internal/atomicfile", "internal/mmap", "internal/simd", "internal/version",
+	"internal/prefault", "internal/textio", "internal/atomicfile", "internal/mmap", "internal/simd", "internal/version",
 	"routing",
 	"embed",
 	"migrations",

@@ -51,17 +51,25 @@ func (b *Bank) Retrieve(ctx context.Context, s Search, kinds ...trajectories.Kin
 // matches picks k varied neighbours and loads the latest trajectory of each.
 func (b *Bank) matches(ctx context.Context, near []neighbour, k int) ([]Match, error) {
 	matches := []Match{}
+	err := eachLatest(ctx, b, near, k, func(t trajectories.Trajectory, similarity float64) {
+		matches = append(matches, Match{t, similarity})
+	})
+	return matches, err
+}
+
+// eachLatest picks k varied neighbours and decodes the latest trajectory of each as a T.
+func eachLatest[T any](ctx context.Context, b *Bank, near []neighbour, k int, f func(t T, similarity float64)) error {
 	for _, n := range diversify(near, k, b.opts.MMRLambda) {
-		row, ok, err := store.First(ctx, b.db, scanTrajectory,
+		row, ok, err := store.First(ctx, b.db, scanRow[T],
 			selectTrajectories+`WHERE text = ? ORDER BY time DESC, revision DESC LIMIT 1`, n.id)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if ok {
-			matches = append(matches, Match{row.value, n.similarity})
+			f(row.value, n.similarity)
 		}
 	}
-	return matches, nil
+	return nil
 }
 
 func sortBySimilarity(near []neighbour) {

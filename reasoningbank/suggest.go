@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"example.com/router/routing"
 	"example.com/router/store"
+	"example.com/router/trajectories"
 )
 
 const (
@@ -45,14 +47,24 @@ func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggesti
 	}
 
 	own := slices.DeleteFunc(near, func(n neighbour) bool { return n.project != q.Project })
-	matches, err := b.matches(ctx, own, b.opts.RetrievalK)
-	for _, m := range matches {
+	err = eachLatest(ctx, b, own, b.opts.RetrievalK, func(t outline, similarity float64) {
 		s.Neighbours = append(s.Neighbours, routing.Neighbour{
-			Text: m.Task, Similarity: m.Similarity, Origin: string(m.Kind), From: m.Origin, Outcome: m.Verdict.Outcome.String(),
-			Phase: m.Phase, Model: m.Route.Model, Effort: m.Route.Effort, ID: m.ID, Time: m.Time,
+			Text: t.Task, Similarity: similarity, Origin: string(t.Kind), From: t.Origin, Outcome: t.Verdict.Outcome.String(),
+			Phase: t.Phase, Model: t.Route.Model, Effort: t.Route.Effort, ID: t.ID, Time: t.Time,
 		})
-	}
+	})
 	return s, err
+}
+
+// An outline is the part of a trajectory that a neighbour shows. A prompt waits
+// for it, and a new process decodes it in half the time of the whole.
+type outline struct {
+	ID, Task, Origin string
+	Kind             trajectories.Kind
+	Time             time.Time
+	Phase            routing.Phase
+	Route            routing.Route
+	Verdict          struct{ Outcome trajectories.Outcome }
 }
 
 // neighbourhood returns the attempts and commits that bear on a task, best first.

@@ -9,6 +9,7 @@ import (
 	"example.com/router/hooks"
 	"example.com/router/internal/app"
 	"example.com/router/internal/learn"
+	"example.com/router/internal/prefault"
 	"example.com/router/internal/session"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -88,6 +89,7 @@ type sessionHandler func(context.Context, *app.App, hooks.Input, Moment) (hooks.
 func sessionHooks(a *app.App) (all []hooks.Hook) {
 	add := func(hook hooks.Hook, handle sessionHandler, events ...hooks.Event) {
 		hook.Handler = func(ctx context.Context, in hooks.Input) (hooks.Output, error) {
+			prefault.Stack() // each hook has a goroutine of its own
 			// A config that cannot be read may hold pins, or exclude this folder.
 			m, ok := in.Payload.(Moment)
 			if _, err := a.Config(); !ok || err != nil || a.Excluded() {
