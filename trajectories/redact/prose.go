@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // passphrase finds the several words that follow "my password is". They end with
 // the clause or at a word that joins a sentence together, and they are no secret
@@ -44,9 +47,6 @@ func foreignName(s string, i int) span {
 // Where that language is written in Latin letters, a plain word is as likely to
 // say "wrong", so it counts only at the end of a clause.
 func foreignValue(s string, name span) span {
-	const descriptions = "falsch richtig korrekt leer abgelaufen sicher unsicher vergessen erforderlich " +
-		"faux correct incorrect invalide valide vide obligatoire requis faible " +
-		"correcta incorrecta obligatoria segura correta incorreta errada vazia fout onjuist verlopen"
 	l, start := linkAfter(s, name)
 	for _, verb := range [...]string{"ist", "lautet", "est", "c'est", "es", "é", "是", "为", "為", "は", "는", "：", "—"} {
 		end := start + len(verb)
@@ -57,6 +57,11 @@ func foreignValue(s string, name span) span {
 					start = skip(s, start+len(colon), blank)
 				}
 			}
+		}
+	}
+	if l == spoken {
+		if phrase := foreignPassphrase(s, start); phrase.found() {
+			return phrase
 		}
 	}
 	latin := is(s[name.start], wordByte)
@@ -72,11 +77,60 @@ func foreignValue(s string, name span) span {
 	}
 	text := strings.TrimRight(s[v.start:v.end], ".,")
 	v.end = v.start + len(text)
-	plain := only(text, letter) && !describes(text) && !listed(text, descriptions) && (!latin || endsClause(s[v.end:]))
+	plain := only(text, letter) && !describes(text) && !listed(text, foreignDescriptions) && (!latin || endsClause(s[v.end:]))
 	if l == tight || len(text) >= 6 && contains(text, digit) || l >= spoken && l != unrelated && (plain || len(text) >= 4 && unwordly(text)) {
 		return v
 	}
 	return span{}
+}
+
+// The words that say something about a password, and those that join a sentence
+// together, in the other languages that put blanks between words.
+const (
+	foreignDescriptions = "falsch richtig korrekt leer abgelaufen sicher unsicher vergessen erforderlich kurz lang schwach ungültig " +
+		"faux correct incorrect invalide valide vide obligatoire requis faible court long visible " +
+		"correcta incorrecta obligatoria segura corta larga correta incorreta errada vazia curta fout onjuist verlopen " +
+		"неверный неправильный пустой короткий обязателен"
+	foreignJoining = "le la les un une de du des et ou mais pour sur dans en à au avec sans pas plus trop très bien mal toujours encore déjà merci " +
+		"der die das ein eine und oder aber für auf in im zu mit ohne nicht sehr noch immer schon jetzt bitte danke " +
+		"el los las una y o pero para por con sin no muy demasiado siempre ya gracias a os as um uma e mas com sem não muito sempre já " +
+		"и или но для на в с без не очень слишком уже ещё это"
+)
+
+// foreignPassphrase is [passphrase] for those languages. Their descriptions are
+// known less well, so two words count only if they end the clause.
+func foreignPassphrase(s string, start int) span {
+	const mostWords, longestWord = 12, 64
+	phrase, words := span{start, start}, 0
+	for i := start; words < mostWords; i = skip(s, phrase.end, blank) {
+		rest := s[i:min(len(s), i+longestWord)]
+		word := strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, func(r rune) bool {
+			return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Digit)
+		}))
+		if word == "" || listed(word, foreignJoining) {
+			break
+		}
+		if words < 2 && listed(word, foreignDescriptions) || words == 0 && foreignParticiple(word) {
+			return span{}
+		}
+		phrase.end = i + len(word)
+		words++
+	}
+	if words < 2 || words == 2 && !endsClause(s[phrase.end:]) {
+		return span{}
+	}
+	return phrase
+}
+
+// foreignParticiple reports whether a word ends as "stocké" or "guardada" does,
+// or as an adverb.
+func foreignParticiple(word string) bool {
+	for _, ending := range [...]string{"é", "ée", "ado", "ada", "ido", "ida", "ment", "mente"} {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return false
 }
 
 // labelledHex reports whether a long hexadecimal word is a key and no hash: one of
