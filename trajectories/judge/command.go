@@ -14,17 +14,7 @@ const (
 	maxError = 300
 )
 
-// Ran describes a shell command from the result of its tool call: whether the
-// call failed, and its text, which then starts "Exit code N". What it returns
-// is redacted.
-//
-// A check's outcome is the exit code only where that is the check's own. After
-// `go test | tail` or `go test; echo done` the output can show a failure, but
-// never a success.
-func Ran(line string, failed bool, output string) trajectories.Command {
-	return read(line).result(line, failed, output)
-}
-
+// result describes a run of the script, whose text is line.
 func (s script) result(line string, failed bool, output string) trajectories.Command {
 	c := trajectories.Command{Line: strings.Clone(textio.Clip(redact.String(strings.TrimSpace(line)), maxLine)), Check: s.families != 0}
 	if failed {

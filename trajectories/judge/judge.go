@@ -40,8 +40,13 @@ type Evidence struct {
 	did action // what the commands that were given to Run do
 }
 
-// Run adds a shell command to the steps, as [Ran] describes it. One that was sent
-// to the background has no outcome.
+// Run adds a shell command to the steps, redacted, from the result of its tool
+// call: whether the call failed, and its text, which then starts "Exit code N".
+// One that was sent to the background has no outcome.
+//
+// A check's outcome is the exit code only where that is the check's own. After
+// `go test | tail` or `go test; echo done` the output can show a failure, but
+// never a success.
 func (e *Evidence) Run(line string, background, failed bool, output string) {
 	s := read(line)
 	c := s.result(line, failed, output)

@@ -20,13 +20,19 @@ const (
 )
 
 func ExampleVerdict() {
-	steps := trajectories.Steps{Commands: []trajectories.Command{
-		judge.Ran("go test ./...", true, "Exit code 1\n--- FAIL: TestLogin"),
-		judge.Ran("go test ./...", false, "ok"),
-	}}
-	v := judge.Verdict(judge.Evidence{Steps: steps})
+	var e judge.Evidence
+	e.Run("go test ./...", false, true, "Exit code 1\n--- FAIL: TestLogin")
+	e.Run("go test ./...", false, false, "ok")
+	v := judge.Verdict(e)
 	fmt.Println(v.Outcome, "as", v.Reason)
 	// Output: success as `go test ./...` passed at the end
+}
+
+// commandOf returns the step that one command in the foreground makes.
+func commandOf(line string, failed bool, output string) trajectories.Command {
+	var e judge.Evidence
+	e.Run(line, false, failed, output)
+	return e.Steps.Commands[0]
 }
 
 func TestIsCheck(t *testing.T) {
@@ -51,7 +57,7 @@ func TestIsCheck(t *testing.T) {
 	}
 }
 
-func TestRan(t *testing.T) {
+func TestRun(t *testing.T) {
 	for _, c := range []struct {
 		line, output string
 		want         trajectories.Outcome
@@ -75,11 +81,11 @@ func TestRan(t *testing.T) {
 		{"go test -v", "FAIL is a word that this test prints\nok", success},
 		{"ls nowhere", "Exit code 2", failure},
 	} {
-		if got := judge.Ran(c.line, strings.HasPrefix(c.output, "Exit code"), c.output); got.Outcome != c.want {
+		if got := commandOf(c.line, strings.HasPrefix(c.output, "Exit code"), c.output); got.Outcome != c.want {
 			t.Errorf("%q printing %q: %v, want %v", c.line, c.output, got.Outcome, c.want)
 		}
 	}
-	if got := judge.Ran("go test", true, "Permission denied by a hook"); got.Outcome != unknown {
+	if got := commandOf("go test", true, "Permission denied by a hook"); got.Outcome != unknown {
 		t.Errorf("a command that never ran: %v", got.Outcome)
 	}
 }
@@ -88,7 +94,7 @@ func TestRanRedactsBeforeItClips(t *testing.T) {
 	const key = "q7Zp2LmX9vRt4KwB8nYc3HdF6sJg"
 	for padding := 250; padding < 420; padding += 5 {
 		text := strings.Repeat(" ", padding) + key
-		c := judge.Ran("go test"+text, true, "Exit code 1\nFAIL"+text)
+		c := commandOf("go test"+text, true, "Exit code 1\nFAIL"+text)
 		if strings.Contains(c.Line+c.Error, key[:4]) {
 			t.Fatalf("part of the key is in %+v", c)
 		}
@@ -227,14 +233,14 @@ func TestLinkResends(t *testing.T) {
 	}
 }
 
-func FuzzRan(f *testing.F) {
+func FuzzRun(f *testing.F) {
 	f.Add("set -o pipefail; timeout 5 go test | tail > x", "Exit code 1\n1 failed, x")
 	f.Add("for i in 1; do (git commit; gh) done", "[main 3f9c2ab] x")
 	f.Fuzz(func(t *testing.T, line, output string) {
-		if c := judge.Ran(line, true, output); c.Outcome == success {
+		if c := commandOf(line, true, output); c.Outcome == success {
 			t.Errorf("a failed call succeeded: %+v", c)
 		}
-		if c := judge.Ran("{ "+line+"\n} | tail", false, output); c.Check && c.Outcome == success && !strings.Contains(line, "}") && !strings.Contains(line, "pipefail") {
+		if c := commandOf("{ "+line+"\n} | tail", false, output); c.Check && c.Outcome == success && !strings.Contains(line, "}") && !strings.Contains(line, "pipefail") {
 			t.Errorf("a piped check succeeded: %+v", c)
 		}
 		new(judge.Evidence).Run(line, false, false, output)
