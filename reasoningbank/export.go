@@ -82,10 +82,10 @@ type Imported struct {
 	Tombstones   int   `json:"tombstones"`
 }
 
-// Import stores what [Bank.Export] wrote. It stores nothing unless every line is
-// sound, so it copies r to disk while checking it. A record replaces one with the
-// same ID, so an import that was cut short can be repeated. A tombstone deletes
-// nothing.
+// Import stores what [Bank.Export] wrote, or the same records as one JSON list. It
+// stores nothing unless every one is sound, so it copies r to disk while checking
+// it. A record replaces one with the same ID, so an import that was cut short can
+// be repeated. A tombstone deletes nothing.
 func (b *Bank) Import(ctx context.Context, r io.Reader, o ImportOptions) (done Imported, err error) {
 	checked, err := os.CreateTemp(b.db.Dir(), "import-*")
 	if err != nil {
@@ -125,7 +125,7 @@ func readExport(ctx context.Context, r io.Reader, project string, take func([]ex
 	const batchLines, batchBytes = 1000, 4 << 20
 	var batch []exported
 	size := 0
-	for line, err := range textio.Lines(r) {
+	for line, err := range textio.Records(r) {
 		var e exported
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = line.Decode(&e)

@@ -28,7 +28,7 @@ func exportCommand(c *console) *cobra.Command {
 Lines: to a file that only you can read, or else to standard output. It holds
 the text of your tasks, without their secrets. router import reads it back.
 
-With --json and no file, they are printed as one list, for other programs.`,
+With --json and no file, they are printed as one list, which import also reads.`,
 		Example: `  router export bank.jsonl
   router export --project . | gzip > api.jsonl.gz`,
 		Args: cobra.MaximumNArgs(1),

@@ -16,10 +16,12 @@ import (
 // MaxLine is the longest line of JSON Lines that is read, in bytes.
 const MaxLine = 16 << 20
 
-// A Line is one line of JSON Lines. Data is valid only until the next is read.
+// A Line is one line of JSON Lines, or one item of a list. Data is valid only
+// until the next is read.
 type Line struct {
 	Number int
 	Data   []byte
+	inList bool
 }
 
 // Lines yields the lines of r that are not blank. It ends after an error.
@@ -49,6 +51,9 @@ func (l Line) Wrap(err error) error {
 	if err == nil {
 		return nil
 	}
+	if l.inList {
+		return fmt.Errorf("item %d: %w", l.Number, err)
+	}
 	return fmt.Errorf("line %d: %w", l.Number, err)
 }
 
@@ -59,6 +64,9 @@ func (l Line) Decode(v any) error {
 		return l.Wrap(errors.New("not UTF-8; save the file as UTF-8"))
 	}
 	if l.Data[0] != '{' {
+		if l.inList {
+			return l.Wrap(errors.New("expected a JSON object"))
+		}
 		return l.Wrap(errors.New("expected one JSON object on each line"))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(l.Data))
