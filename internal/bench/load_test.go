@@ -40,23 +40,29 @@ func BenchmarkPromptDuringPretrain(b *testing.B) {
 }
 
 // BenchmarkPaste routes a prompt that ends in 10 MB of a log, sent through a pipe.
+// It sets what that adds beside what reading it adds to a program that does no more.
 func BenchmarkPaste(b *testing.B) {
 	const line = "2026-03-01T09:00:00Z WARN worker 7: \"sync\" timed out after 30 s\n"
 	router, work, paste := buildRouter(b), freshWork(), strings.Repeat(line, 10e6/len(line))
+	reader := buildReference(b, "reader")
 	atEachSize(b, func(b *testing.B, h home) {
-		var times []time.Duration
+		var long, short, readLong, readNone []time.Duration
 		for b.Loop() {
 			task, _ := work.Prompt()
 			event := routedPrompt().event(h, task).(map[string]any)
 			event["text"] = task + "\n" + paste
 			data, err := json.Marshal(event)
 			must(b, err)
-			cmd := h.command(router, "hook")
-			cmd.Stdin = bytes.NewReader(data)
-			times = append(times, timed(b, cmd))
+			hook, read := h.command(router, "hook"), h.command(reader)
+			hook.Stdin, read.Stdin = bytes.NewReader(data), bytes.NewReader(data)
+			long, readLong = append(long, timed(b, hook)), append(readLong, timed(b, read))
+			short = append(short, timed(b, routedPrompt().command(b, router, h, work)))
+			readNone = append(readNone, timed(b, h.command(reader)))
 		}
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(median(times), "ms")
+		b.ReportMetric(median(long), "ms")
+		b.ReportMetric(median(long)-median(short), "added-ms")
+		b.ReportMetric(median(readLong)-median(readNone), "reading-ms")
 	})
 }
 

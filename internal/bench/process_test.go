@@ -68,8 +68,7 @@ func calls() []call {
 func BenchmarkProcess(b *testing.B) {
 	const nodeEvery = 20
 	router, node, work := buildRouter(b), testenv.Need(b, "node"), freshWork()
-	empty := filepath.Join(b.TempDir(), "empty"+filepath.Ext(router))
-	must(b, exec.Command("go", "build", "-o", empty, "./testdata/empty").Run())
+	empty := buildReference(b, "empty")
 
 	atEachSize(b, func(b *testing.B, h home) {
 		for _, c := range calls() {
@@ -96,6 +95,13 @@ func buildRouter(b *testing.B) string {
 	router, err := testenv.BuildRouter(b.TempDir())
 	must(b, err)
 	return router
+}
+
+// buildReference builds a program of testdata, to compare the router with.
+func buildReference(b *testing.B, name string) string {
+	path := filepath.Join(b.TempDir(), name+".exe") // which Windows needs, and others ignore
+	must(b, exec.Command("go", "build", "-o", path, "./testdata/"+name).Run())
+	return path
 }
 
 // freshWork never gives a task that an earlier run has recorded.

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -25,7 +24,7 @@ import (
 func Handle(ctx context.Context, a *app.App, r io.Reader) (any, error) {
 	e, err := readEvent(r)
 	if err != nil {
-		return nil, fmt.Errorf("read the event: %w", err)
+		return nil, err
 	}
 	d := &door{app: a.In(e.Dir), uncut: e.uncut}
 	switch {

@@ -34,10 +34,10 @@ type event struct {
 func readEvent(r io.Reader) (e event, err error) {
 	data, err := readAll(textio.NewReader(r))
 	if err != nil {
-		return e, err
+		return e, fmt.Errorf("read the event: %w", err)
 	}
 	if len(data) > MaxEvent {
-		return e, fmt.Errorf("it is over the limit of %d bytes", MaxEvent)
+		return e, fmt.Errorf("the event is over the limit of %d bytes", MaxEvent)
 	}
 	if len(data) > maxLiteral {
 		cut := event{uncut: data}
@@ -46,7 +46,7 @@ func readEvent(r io.Reader) (e event, err error) {
 		}
 	}
 	if err := json.Unmarshal(data, &e); err != nil {
-		return e, textio.Plain(err)
+		return e, fmt.Errorf("read the event: %w", textio.Plain(err))
 	}
 	return e, nil
 }
