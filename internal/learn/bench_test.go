@@ -23,7 +23,7 @@ func BenchmarkPretrainTranscripts(b *testing.B) {
 }
 
 func BenchmarkPretrainCommits(b *testing.B) {
-	for _, n := range []int{2_500, 10_000} {
+	for _, n := range []int{2_500, 10_000, 40_000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			repo := testenv.NewRepo(b, "shop")
 			repo.MakeUpHistory(n)

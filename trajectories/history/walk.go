@@ -22,6 +22,14 @@ type Cursor struct {
 	Recent []string `json:"recent,omitempty"`
 }
 
+// batchSize is enough commits to repay starting git, and few enough to keep a
+// transaction short. It grows with the history, since each transaction writes
+// anew the pages that it touches, and a long history's indexes have more of them.
+func batchSize(commits int) int {
+	const least, batches = 200, 25
+	return max(least, commits/batches)
+}
+
 // A Batch is some commits, parents first.
 type Batch struct {
 	Commits []Commit // without merges, which are no task of their own
@@ -49,8 +57,7 @@ func (r *Repo) Commits(ctx context.Context, from Cursor, limit int) iter.Seq2[Ba
 		if len(nodes) > 0 && !slices.ContainsFunc(nodes[0][1:], func(parent string) bool { return slices.Contains(from.Tips, parent) }) {
 			from.Recent = nil // these may be the same commits, rewritten
 		}
-		const batchSize = 200 // keeps a transaction short and repays starting git
-		chunks := slices.Collect(slices.Chunk(nodes, batchSize))
+		chunks := slices.Collect(slices.Chunk(nodes, batchSize(len(nodes))))
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 
