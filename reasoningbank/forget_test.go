@@ -180,12 +180,15 @@ func TestImportNamesABadLineAndStoresNothing(t *testing.T) {
 // Whatever passes the check can be stored, and exported as something that passes.
 func FuzzImport(f *testing.F) {
 	f.Add(soundLine)
+	f.Add("[" + soundLine + "]")
+	f.Add("[")
 	f.Add(`{"lesson":{"kind":"together","project":"/p","text":"x","files":["a"],"support":["1"],"time":"0001-01-01T00:00:00+01:00"}}`)
 	f.Add(`{"forgotten":{"id":"9","project":"/p","time":"9999-12-31T23:59:59-01:00"}}`)
 	bank := emptyBank(f)
 	f.Fuzz(func(t *testing.T, input string) {
 		if _, err := bank.Import(t.Context(), strings.NewReader(input), reasoningbank.ImportOptions{}); err != nil {
-			if !strings.HasPrefix(err.Error(), "line ") {
+			inList := strings.Contains(input, "[") && strings.HasPrefix(err.Error(), "item ")
+			if !inList && !strings.HasPrefix(err.Error(), "line ") {
 				t.Fatal(err)
 			}
 		} else if _, err := bank.Import(t.Context(), bytes.NewReader(exportOf(t, bank)), reasoningbank.ImportOptions{}); err != nil {
