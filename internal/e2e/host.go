@@ -8,12 +8,10 @@ package e2e
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -38,15 +36,8 @@ type Host struct {
 	cpu    time.Duration // used by all that has been run
 }
 
-// Main runs a package's tests and then removes the binary that they built.
-func Main(m *testing.M) {
-	defer os.RemoveAll(buildDir())
-	m.Run()
-}
-
-func buildDir() string { return filepath.Join(os.TempDir(), fmt.Sprintf("router-e2e-%d", os.Getpid())) }
-
-var build = sync.OnceValues(func() (string, error) { return testenv.BuildRouter(buildDir()) })
+// binary is the router under test, which TestMain builds.
+var binary string
 
 // New returns a machine with Claude Code on it, and the router not yet installed.
 func New(t testing.TB) *Host {
@@ -97,14 +88,7 @@ func (h *Host) Write(path, text string) {
 func (h *Host) Configure(json string) { h.Write(h.Path("model-router.json"), json) }
 
 // Binary returns the path of a router built from this source.
-func (h *Host) Binary() string {
-	h.t.Helper()
-	path, err := build()
-	if err != nil {
-		h.t.Fatal(err)
-	}
-	return path
-}
+func (h *Host) Binary() string { return binary }
 
 // Router runs the router, and returns its standard output.
 func (h *Host) Router(args ...string) string {

@@ -1,5 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
 
-func TestMain(m *testing.M) { Main(m) }
+	"example.com/router/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m, &binary) }
