@@ -40,8 +40,8 @@ func readEvent(r io.Reader) (e event, err error) {
 		return e, fmt.Errorf("the event is over the limit of %d bytes", MaxEvent)
 	}
 	if len(data) > maxLiteral {
-		cut := event{uncut: data}
-		if json.Unmarshal(cutStrings(data, maxLiteral), &cut) == nil && cut.isOfTask() {
+		short, cut := cutStrings(data, maxLiteral), event{uncut: data}
+		if len(short) < len(data) && json.Unmarshal(short, &cut) == nil && cut.isOfTask() {
 			return cut, nil
 		}
 	}
