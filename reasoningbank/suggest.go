@@ -27,7 +27,7 @@ const (
 // text from the query's own alone.
 func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggestion, err error) {
 	p := newProbe(q.Task)
-	near, err := b.neighbourhood(ctx, q.Project, p)
+	near, err := b.neighbourhood(ctx, q, p)
 	if err != nil {
 		return s, err
 	}
@@ -68,7 +68,7 @@ type outline struct {
 }
 
 // neighbourhood returns the attempts and commits that bear on a task, best first.
-func (b *Bank) neighbourhood(ctx context.Context, project string, p *probe) ([]neighbour, error) {
+func (b *Bank) neighbourhood(ctx context.Context, q routing.Query, p *probe) ([]neighbour, error) {
 	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves+`WHERE class IN (?, ?)`, classAttempt, classCommit)
 	if err != nil {
 		return nil, err
@@ -77,7 +77,8 @@ func (b *Bank) neighbourhood(ctx context.Context, project string, p *probe) ([]n
 	young := true
 	for _, s := range shelves {
 		switch {
-		case s.project == project:
+		case s.class == classCommit && q.Phase != "" && q.Brief: // commits only vote on a phase, or are shown
+		case s.project == q.Project:
 			own = append(own, s)
 			young = young && (s.class != classAttempt || s.size < youngProject)
 		case s.class == classAttempt:
