@@ -23,8 +23,8 @@ var layers = []string{
 	"swarm",
 	"mods",
 	"internal/sourcefile", "internal/agents", "internal/audit", "internal/shellhook",
-	"internal/config", "internal/session", "internal/app", "internal/learn", "internal/handlers",
-	"internal/claudecode", "internal/mcpserver", "internal/report", "internal/doctor", "internal/teamsync", "internal/eval",
+	"internal/config", "internal/session", "internal/engine", "internal/learn", "internal/ops",
+	"internal/host", "internal/mcpserver", "internal/report", "internal/doctor", "internal/teamsync", "internal/eval",
 	"internal/cli",
 	"cmd/router",
 }

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/router/internal/testenv"
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -214,7 +215,7 @@ func Example() {
 		log.Print(err)
 		return
 	}
-	d, _ := routing.Decide(ctx, routing.DefaultPolicy(), bank, routing.Request{Project: "/src/api", Task: "the login test is flaky, fix it"})
+	d, _ := routing.Decide(ctx, testpolicy.New(), bank, routing.Request{Project: "/src/api", Task: "the login test is flaky, fix it"})
 	fmt.Println(d.Neighbours[0].Text, "was a", d.Neighbours[0].Outcome)
 	// Output: fix the flaky login test was a failure
 }

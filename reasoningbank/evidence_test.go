@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/router/internal/host/claudecode/models"
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -25,7 +27,7 @@ type learner struct {
 }
 
 func newLearner(t *testing.T) *learner {
-	l := &learner{T: t, dir: t.TempDir(), policy: routing.DefaultPolicy()}
+	l := &learner{T: t, dir: t.TempDir(), policy: testpolicy.New()}
 	l.reopen()
 	t.Cleanup(func() { l.bank.Close() })
 	return l
@@ -176,7 +178,7 @@ func TestASuggestionShowsAndLosesToAnExplicitModel(t *testing.T) {
 	l.many(100, "haiku@low", won)
 	d := l.decide(routing.Request{
 		Task: unrelatedTask, Scope: routing.SubAgent, Agent: routing.Agent{Type: "general-purpose", Builtin: true},
-		Explicit: routing.Route{Model: routing.Opus},
+		Explicit: routing.Route{Model: models.Opus},
 	})
 	rung := d.Ladder[slices.IndexFunc(d.Ladder, func(r routing.Rung) bool { return r.Source == routing.SourceLearned })]
 	if d.Model != l.route("opus").Model || rung.Model != l.route("haiku").Model || !strings.Contains(rung.Reason, "lost to explicit") {

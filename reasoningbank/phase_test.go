@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -41,7 +42,7 @@ func (b phaseBank) teach(n int, kind trajectories.Kind, task string, phase routi
 
 func (b phaseBank) guess(task string) routing.Guess {
 	b.t.Helper()
-	s, err := b.Suggest(b.t.Context(), routing.Query{Task: task, Project: "/p", Catalog: routing.DefaultPolicy().Catalog})
+	s, err := b.Suggest(b.t.Context(), routing.Query{Task: task, Project: "/p", Catalog: testpolicy.New().Catalog})
 	if err != nil {
 		b.t.Fatal(err)
 	}

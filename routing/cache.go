@@ -44,7 +44,7 @@ func (r *resolver) price(to Route) Switch {
 		return s
 	case cache.Age >= cache.TTL:
 		s.Reason = "the cache has expired"
-	case sameModel && catalog.priced(to.Model).PerMessage && !cache.Fragile:
+	case sameModel && catalog.priced(to.Model).EffortByMessage && !cache.EffortBreaksCache:
 		s.Reason = "this model keeps the cache when effort changes"
 	default:
 		s.Rewrite, s.Return = r.rewrite(to.Model), r.rewrite(s.From.Model)

@@ -2,109 +2,159 @@ package routing
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strings"
 )
 
 // A Spec describes one model. Prices are in USD per million tokens.
 type Spec struct {
-	Input      float64  `json:"input"`
-	Output     float64  `json:"output"`
-	CacheRead  float64  `json:"cacheRead"`
-	CacheWrite float64  `json:"cacheWrite"` // for five minutes; an hour costs twice Input
-	Window     int      `json:"window"`     // in tokens; 0 if unknown
-	Efforts    []Effort `json:"efforts"`    // lowest first; empty if it takes none
+	Input          float64 `json:"input"`
+	Output         float64 `json:"output"`
+	CacheRead      float64 `json:"cacheRead"`
+	CacheWrite     float64 `json:"cacheWrite"`     // to a cache that lasts five minutes
+	CacheWriteHour float64 `json:"cacheWriteHour"` // to one that lasts an hour
 
-	// PerMessage is set for models that take their effort message by message.
+	// A request with more than LongAbove tokens of context costs LongFactor times
+	// as much. With LongAbove at 0 there is one price.
+	LongAbove  int     `json:"longAbove,omitempty"`
+	LongFactor float64 `json:"longFactor,omitempty"`
+
+	Window        int      `json:"window"`                  // in tokens; 0 if unknown
+	Efforts       []Effort `json:"efforts"`                 // lowest first; empty if it takes none
+	DefaultEffort Effort   `json:"defaultEffort,omitempty"` // what the host sends if the user has saved none
+
+	// EffortByMessage is set for models that take their effort message by message.
 	// They keep the prompt cache when the effort changes, but hear of a change
 	// only along with new input.
-	PerMessage bool `json:"-"`
+	EffortByMessage bool `json:"effortByMessage"`
 
-	index     *effortIndex // nil for typicalIndex
-	longAbove int64        // prompts of more tokens cost longPremium times as much
+	// EffortCost is the cost of a task at each effort, lowest first, relative to
+	// high. It is zero for a model with no published figures.
+	EffortCost [5]float64 `json:"effortCost,omitzero"`
+
+	Family  string  `json:"family,omitempty"`
+	Version Version `json:"-"`
+
+	// Estimated is set if the prices are those of another model of the family.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
-// An effortIndex is the cost of a task at each effort, relative to high.
-type effortIndex [5]float64
+// A Version orders the models of one family.
+type Version struct{ Major, Minor int }
 
-// typicalIndex stands in for models with no published index. It is that of
-// Opus 5.5, which lies between the others.
-var typicalIndex = effortIndex{0.48, 0.66, 1, 1.66, 3.44}
-
-const longPremium = 5
-
-// A Catalog describes models by id.
-type Catalog map[Model]Spec
-
-// DefaultCatalog returns the models of Claude Code 2.1.328 at its list prices.
-func DefaultCatalog() Catalog {
-	const long, short = 1_000_000, 200_000
-	spec := func(in, out, read float64, window int, efforts ...Effort) Spec {
-		return Spec{Input: in, Output: out, CacheRead: read, CacheWrite: in * 1.25, Window: window, Efforts: append([]Effort{}, efforts...)}
-	}
-	perMessage := func(in, out, read float64, index *effortIndex) Spec {
-		s := spec(in, out, read, long, efforts...)
-		s.PerMessage, s.index = true, index
-		return s
-	}
-	haiku := perMessage(0.10, 0.50, 0.01, &effortIndex{0.38, 0.52, 1, 2.03, 4.34})
-	haiku.longAbove = 100_000
-	fableIndex := &effortIndex{0.75, 0.86, 1, 1.38, 1.74}
-	return Catalog{
-		"claude-haiku-5-5":  haiku,
-		"claude-haiku-4-5":  spec(1, 5, 0.10, short),
-		"claude-sonnet-5-5": perMessage(2, 10, 0.10, &effortIndex{0.49, 0.54, 1, 1.87, 5.5}),
-		"claude-sonnet-5":   spec(2, 10, 0.20, long, efforts...),
-		"claude-sonnet-4-6": spec(3, 15, 0.30, short, Low, Medium, High, Max),
-		"claude-sonnet-4-5": spec(3, 15, 0.30, short),
-		"claude-opus-5-5":   perMessage(4, 20, 0.20, &typicalIndex),
-		"claude-opus-5":     spec(5, 25, 0.50, long, efforts...),
-		"claude-opus-4-8":   spec(5, 25, 0.50, short, efforts...),
-		"claude-opus-4-7":   spec(5, 25, 0.50, short, efforts...),
-		"claude-opus-4-6":   spec(5, 25, 0.50, short, Low, Medium, High, Max),
-		"claude-opus-4-5":   spec(5, 25, 0.50, short, Low, Medium, High),
-		"claude-fable-5-2":  perMessage(8, 40, 0.20, fableIndex),
-		"claude-fable-5-1":  perMessage(10, 50, 0.25, fableIndex),
-		"claude-fable-5":    spec(10, 50, 1, long, efforts...),
-	}
+// Compare returns a negative number if v is older than w, and a positive one if
+// it is newer.
+func (v Version) Compare(w Version) int {
+	return cmp.Or(cmp.Compare(v.Major, w.Major), cmp.Compare(v.Minor, w.Minor))
 }
 
-// Canonical returns the catalogue's id for a model as a provider spells it:
-// with a date, a region, a version or a window, as in
-// "us.anthropic.claude-opus-4-5-20251101-v1:0" or "claude-opus-5-5[1m]". An id
-// that the catalogue does not know is returned as it is.
+// A Name is what the id of a model says of it.
+type Name struct {
+	ID      Model // without a provider's prefix, date or variant
+	Family  string
+	Version Version
+	Window  int // in tokens, if the id asks for a larger window than the usual one
+}
+
+// A Catalog describes the models of one host.
+type Catalog struct {
+	Specs map[Model]Spec
+
+	// ParseName reads an id as any provider spells it, and reports whether it
+	// could. If it is nil, only the ids in Specs are known.
+	ParseName func(Model) (Name, bool)
+
+	// Unknown stands in for a model with no family and no price, where routes
+	// must be compared. Nothing is ever billed at its prices.
+	Unknown Spec
+
+	Surcharges Surcharges
+}
+
+// Clone returns a catalogue whose Specs can be changed without changing those of c.
+func (c Catalog) Clone() Catalog {
+	c.Specs = maps.Clone(c.Specs)
+	return c
+}
+
+func (c Catalog) parseName(m Model) (Name, bool) {
+	if c.ParseName == nil {
+		return Name{}, false
+	}
+	return c.ParseName(m)
+}
+
+// Canonical returns the one id under which a model is recorded, however a
+// provider spells it. An id that cannot be read is returned as it is.
 func (c Catalog) Canonical(m Model) Model {
-	if _, ok := c[m]; ok {
+	if _, listed := c.Specs[m]; listed {
 		return m
 	}
-	start := strings.Index(string(m), "claude-")
-	if start < 0 {
-		return m
-	}
-	id := string(m[start:])
-	for _, suffix := range []string{"[", "@", "-v", "-20"} {
-		id, _, _ = strings.Cut(id, suffix)
-	}
-	if _, ok := c[Model(id)]; ok {
-		return Model(id)
+	if name, ok := c.parseName(m); ok {
+		return name.ID
 	}
 	return m
 }
 
-// Lookup returns the description of a model under any provider's spelling.
+// Lookup returns the description of a model under any provider's spelling. A
+// model that is not listed inherits from the newest one of its family, and is
+// marked as estimated. Lookup reports false if there is no such family either.
 func (c Catalog) Lookup(m Model) (Spec, bool) {
-	s, ok := c[c.Canonical(m)]
-	return s, ok
+	if spec, listed := c.Specs[m]; listed {
+		return spec, true
+	}
+	name, ok := c.parseName(m)
+	if !ok {
+		return Spec{}, false
+	}
+	spec, listed := c.Specs[name.ID]
+	if !listed {
+		newest := c.Newest(name.Family)
+		if newest == "" {
+			return Spec{}, false
+		}
+		spec = c.Specs[newest]
+		spec.Version = name.Version
+		spec.Estimated = true
+	}
+	spec.Window = max(spec.Window, name.Window)
+	return spec, true
 }
 
-// Efforts returns the efforts that a model takes, lowest first. A model that
-// the catalogue does not know is taken to accept all. The result is shared.
-func (c Catalog) Efforts(m Model) []Effort {
-	if s, ok := c.Lookup(m); ok {
-		return s.Efforts
+// Newest returns the newest listed model of a family, or "".
+func (c Catalog) Newest(family string) Model {
+	var newest Model
+	var version Version
+	for id, spec := range c.Specs {
+		if family == "" || spec.Family != family {
+			continue
+		}
+		// Of two spellings of one version, the plain id is the shorter.
+		order := cmp.Or(spec.Version.Compare(version), cmp.Compare(len(newest), len(id)), cmp.Compare(newest, id))
+		if newest == "" || order > 0 {
+			newest, version = id, spec.Version
+		}
 	}
-	return efforts
+	return newest
 }
+
+// Older reports whether m is an earlier model of the same family as other.
+func (c Catalog) Older(m, other Model) bool {
+	a, _ := c.Lookup(m)
+	b, _ := c.Lookup(other)
+	return a.Family != "" && a.Family == b.Family && a.Version.Compare(b.Version) < 0
+}
+
+// priced returns the description of a model, or the stand-in for an unknown one.
+func (c Catalog) priced(m Model) Spec {
+	if spec, ok := c.Lookup(m); ok {
+		return spec
+	}
+	return c.Unknown
+}
+
+// Efforts returns the efforts that a model takes, lowest first. The result is shared.
+func (c Catalog) Efforts(m Model) []Effort { return c.priced(m).Efforts }
 
 // Fit returns r as the host would send it: with no effort if the model takes
 // none, and otherwise with the nearest effort below that the model does take.
@@ -119,12 +169,4 @@ func (c Catalog) Fit(r Route) Route {
 		}
 	}
 	return Route{r.Model, taken[0]}
-}
-
-// EffortIndex is the cost of a task at an effort, relative to high.
-func (s Spec) EffortIndex(e Effort) float64 {
-	if e.Rank() < 0 {
-		return 1
-	}
-	return cmp.Or(s.index, &typicalIndex)[e.Rank()]
 }

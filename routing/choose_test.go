@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 )
 
@@ -47,7 +48,7 @@ func chosen(t *testing.T, policy routing.Policy, bank seasoned, req routing.Requ
 }
 
 func TestAFailureEscalatesWithAnEmptyBank(t *testing.T) {
-	policy := routing.DefaultPolicy()
+	policy := testpolicy.New()
 	for _, phase := range append(policy.PhaseNames(), "") {
 		for _, effort := range routing.Efforts() {
 			failed := route(opus, effort)
@@ -72,7 +73,7 @@ func TestPreferSetsWhatASuccessIsWorth(t *testing.T) {
 		route(sonnet, routing.Medium): {Success: 0.87, Cost: 0.3},
 		route(opus, routing.High):     {Success: 0.92, Cost: 0.9},
 	}}
-	policy := routing.DefaultPolicy()
+	policy := testpolicy.New()
 	policy.Candidates = slices.Collect(maps.Keys(bank.seen))
 	for prefer, want := range map[routing.Preference]routing.Model{routing.PreferCost: haiku, routing.PreferBalanced: sonnet, routing.PreferQuality: opus} {
 		policy.Prefer = prefer
@@ -88,14 +89,14 @@ func TestARetryThatWouldMendAFailureMakesACheapStartWorthIt(t *testing.T) {
 			route(sonnet, routing.Medium): {Success: 0.76, Cost: 0.55},
 			route(opus, routing.High):     {Success: 0.9, Cost: 1, Retry: retry, Repeat: retry},
 		}}
-		if d := chosen(t, routing.DefaultPolicy(), bank, routing.Request{}); d.Model != want {
+		if d := chosen(t, testpolicy.New(), bank, routing.Request{}); d.Model != want {
 			t.Errorf("where a retry succeeds with %v, the start is %s", retry, d.Route)
 		}
 	}
 }
 
 func TestALearnedRouteMustPayForTheCacheItLoses(t *testing.T) {
-	policy, warm := routing.DefaultPolicy(), route(opus, routing.Medium)
+	policy, warm := testpolicy.New(), route(opus, routing.Medium)
 	policy.MainModelSwitch = true
 	bank := seasoned{routing.Orchestrate, map[routing.Route]routing.Estimate{
 		warm:                          {Success: 0.9, Cost: 0.1},

@@ -20,7 +20,7 @@ func Decide(ctx context.Context, policy Policy, suggester Suggester, req Request
 		r.climb(level)
 	}
 	r.priceSwitch()
-	r.decision.Route = policy.Catalog.Fit(r.decision.Route)
+	r.decision.Route = policy.Catalog.Fit(r.decision.Capped(req.EffortCap))
 	return r.decision, err
 }
 
@@ -38,13 +38,13 @@ type resolver struct {
 
 func newResolver(policy Policy, req Request) *resolver {
 	r := &resolver{policy: policy, req: req}
-	r.req.Session = r.resolve(req.Session.Or(Route{Opus, Medium}))
+	r.req.Unrouted = r.resolve(req.Unrouted.Or(policy.Defaults.Unrouted))
 	r.req.Failed = make([]Route, len(req.Failed))
 	for i, failed := range req.Failed {
 		r.req.Failed[i] = r.resolve(failed)
 	}
 	if req.Scope == SubAgent {
-		r.req.Pin = Wish{}
+		r.req.Pin = Override{}
 	}
 	if req.Declared.empty() && !r.leftAlone() {
 		r.req.Declared, _ = policy.MatchPrompt(req.Task)
@@ -58,10 +58,10 @@ func newResolver(policy Policy, req Request) *resolver {
 
 func (r *resolver) resolve(route Route) Route {
 	if route.Model == SessionModel {
-		route.Model = r.req.Session.Model
+		route.Model = r.req.Unrouted.Model
 	}
 	if route.Effort == SessionEffort {
-		route.Effort = r.req.Session.Effort
+		route.Effort = r.req.Unrouted.Effort
 	}
 	return Route{r.policy.Resolve(route.Model), route.Effort}
 }
@@ -72,7 +72,7 @@ func (r *resolver) off() bool { return r.req.Off || !r.policy.Enabled }
 // route by itself.
 func (r *resolver) leftAlone() bool {
 	_, listed := r.policy.Agents[r.req.Agent.Type]
-	return r.req.Scope == SubAgent && (r.req.Agent.Kept || !r.req.Agent.Builtin && !listed)
+	return r.req.Scope == SubAgent && (r.req.Agent.NeverRouted || !r.req.Agent.Builtin && !listed)
 }
 
 // consult settles the phase, and gathers the estimates for it.
@@ -125,7 +125,7 @@ func (r *resolver) knownPhase() (Phase, string) {
 		agent := r.req.Agent.Type
 		return r.policy.AgentPhase(agent), "the phase of " + agent + " agents"
 	}
-	for _, wish := range []Wish{r.req.Pin, r.req.Declared} {
+	for _, wish := range []Override{r.req.Pin, r.req.Declared} {
 		if wish.Phase != "" {
 			return wish.Phase, "set by " + wish.By
 		}

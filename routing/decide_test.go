@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/router/internal/host/claudecode/models"
+	"example.com/router/internal/testenv/testpolicy"
 	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
@@ -51,27 +53,27 @@ func TestDecide(t *testing.T) {
 		{name: "a phase may leave the model", guess: Plan, want: "plan claude-opus-5-5@xhigh session default"},
 		{name: "disabled", policy: func(p *Policy) { p.Enabled = false }, guess: Verify, req: Request{Task: "ultrathink"},
 			want: " claude-opus-5-5@medium off off"},
-		{name: "model and effort are separate", guess: Mechanical, req: Request{Explicit: route(Fable, "")},
+		{name: "model and effort are separate", guess: Mechanical, req: Request{Explicit: route(models.Fable, "")},
 			want: "mechanical claude-fable-5-2@low explicit default"},
-		{name: "explicit beats a pin", req: Request{Explicit: route("", Low), Pin: Wish{Phase: Judge}},
+		{name: "explicit beats a pin", req: Request{Explicit: route("", Low), Pin: Override{Phase: Judge}},
 			want: "judge claude-opus-5-5@low pin explicit"},
-		{name: "a pin beats a rule", req: Request{Task: "ultrathink", Scope: MainLoop, Pin: Wish{Route: route("", Low)}},
+		{name: "a pin beats a rule", req: Request{Task: "ultrathink", Scope: MainLoop, Pin: Override{Route: route("", Low)}},
 			want: "escalate claude-opus-5-5@low session pin"},
 		{name: "a rule, in any case", guess: Mechanical, req: Request{Task: "UltraThink, then commit", Scope: MainLoop},
 			want: "escalate claude-opus-5-5@max session declared"},
 		{name: "a rule reads only the start", req: Request{Task: strings.Repeat("é", RuleWindow) + " ultrathink"},
 			want: " claude-opus-5-5@medium session session"},
-		{name: "the slot beats a rule", req: Request{Task: "ultrathink", Declared: Wish{Phase: Write}},
+		{name: "the slot beats a rule", req: Request{Task: "ultrathink", Declared: Override{Phase: Write}},
 			want: "write claude-sonnet-5-5@medium declared declared"},
 		{name: "the user's entry is merged", policy: func(p *Policy) { p.Phases[Verify] = route("", Max) }, guess: Verify,
 			want: "verify claude-sonnet-5-5@max default table"},
 		{name: "an entry may keep the session's", policy: func(p *Policy) { p.Phases[Verify] = route(SessionModel, SessionEffort) }, guess: Verify,
 			want: "verify claude-opus-5-5@medium table table"},
-		{name: "the user's table beats escalation", policy: func(p *Policy) { p.Phases[Write] = route(Haiku, Low) }, guess: Write,
-			req: Request{Failed: []Route{route(Haiku, Low)}}, want: "write claude-haiku-5-5@low table table"},
-		{name: "no effort for a model that takes none", guess: Verify, req: Request{Pin: Wish{Route: route("claude-haiku-4-5", "")}},
+		{name: "the user's table beats escalation", policy: func(p *Policy) { p.Phases[Write] = route(models.Haiku, Low) }, guess: Write,
+			req: Request{Failed: []Route{route(models.Haiku, Low)}}, want: "write claude-haiku-5-5@low table table"},
+		{name: "no effort for a model that takes none", guess: Verify, req: Request{Pin: Override{Route: route("claude-haiku-4-5", "")}},
 			want: "verify claude-haiku-4-5 pin default"},
-		{name: "the nearest effort below", guess: Plan, req: Request{Session: route("claude-opus-4-5-20251101", Low)},
+		{name: "the nearest effort below", guess: Plan, req: Request{Unrouted: route("claude-opus-4-5-20251101", Low)},
 			want: "plan claude-opus-4-5-20251101@high session default"},
 
 		{name: "the main model stays", guess: Mechanical, req: Request{Scope: MainLoop}, want: "mechanical claude-opus-5-5@low session default"},
@@ -79,7 +81,7 @@ func TestDecide(t *testing.T) {
 			want: "mechanical claude-haiku-5-5@low default default"},
 		{name: "a guess lifts plan to high", guess: Plan, req: Request{Scope: MainLoop}, want: "plan claude-opus-5-5@high session default"},
 		{name: "a guess does not lift reflect", guess: Reflect, req: Request{Scope: MainLoop}, want: "reflect claude-opus-5-5@medium session default"},
-		{name: "nor lower plan below the session", guess: Plan, req: Request{Scope: MainLoop, Session: route(opus, XHigh)},
+		{name: "nor lower plan below the session", guess: Plan, req: Request{Scope: MainLoop, Unrouted: route(opus, XHigh)},
 			want: "plan claude-opus-5-5@xhigh session default"},
 		{name: "cost never lifts", policy: func(p *Policy) { p.Prefer = PreferCost }, guess: Plan, req: Request{Scope: MainLoop},
 			want: "plan claude-opus-5-5@medium session default"},
@@ -90,7 +92,7 @@ func TestDecide(t *testing.T) {
 		{name: "assent starts a plan", guess: Continue, req: Request{Previous: Plan}, want: "implement claude-sonnet-5-5@medium default default"},
 		{name: "assent keeps other work", guess: Continue, req: Request{Previous: Verify}, want: "verify claude-sonnet-5-5@high default default"},
 
-		{name: "a built-in agent", guess: Plan, req: Request{Scope: SubAgent, Agent: explore, Pin: Wish{Phase: Escalate}},
+		{name: "a built-in agent", guess: Plan, req: Request{Scope: SubAgent, Agent: explore, Pin: Override{Phase: Escalate}},
 			want: "explore claude-sonnet-5-5@medium default default"},
 		{name: "another is routed by its prompt", guess: Judge, req: Request{Scope: SubAgent, Agent: Agent{Type: "general-purpose", Builtin: true}},
 			want: "judge claude-opus-5-5@xhigh default default"},
@@ -98,21 +100,21 @@ func TestDecide(t *testing.T) {
 			want: " claude-opus-5-5@medium session session"},
 		{name: "unless it is listed", policy: func(p *Policy) { p.Agents["linter"] = Mechanical }, req: Request{Scope: SubAgent, Agent: Agent{Type: "linter"}},
 			want: "mechanical claude-haiku-5-5@low table table"},
-		{name: "an agent declares effort only", req: Request{Scope: SubAgent, Agent: explore, Declared: Wish{Phase: Judge}},
+		{name: "an agent declares effort only", req: Request{Scope: SubAgent, Agent: explore, Declared: Override{Phase: Judge}},
 			want: "explore claude-sonnet-5-5@xhigh default declared"},
-		{name: "a fork is kept", req: Request{Scope: SubAgent, Agent: Agent{Builtin: true, Kept: true}, Declared: Wish{Phase: Judge}},
+		{name: "a fork is kept", req: Request{Scope: SubAgent, Agent: Agent{Builtin: true, NeverRouted: true}, Declared: Override{Phase: Judge}},
 			want: " claude-opus-5-5@medium session session"},
 
-		{name: "a resting model", guess: Mechanical, req: Request{Resting: []Model{haiku}}, want: "mechanical claude-opus-5-5@low session default"},
-		{name: "a model that the provider lacks", req: Request{Pin: Wish{Phase: Mechanical}, Allowed: []Model{sonnet}},
+		{name: "a resting model", guess: Mechanical, req: Request{CoolingDown: []Model{haiku}}, want: "mechanical claude-opus-5-5@low session default"},
+		{name: "a model that the provider lacks", req: Request{Pin: Override{Phase: Mechanical}, Allowed: []Model{sonnet}},
 			want: "mechanical claude-opus-5-5@low session pin"},
 		{name: "a window that is too small", guess: Write,
-			policy: func(p *Policy) { p.MainModelSwitch, p.Models[Sonnet] = true, "claude-sonnet-4-6" },
+			policy: func(p *Policy) { p.MainModelSwitch, p.Models[models.Sonnet] = true, "claude-sonnet-4-6" },
 			req:    Request{Scope: MainLoop, Cache: Cache{Tokens: 190_000}}, want: "write claude-opus-5-5@medium session default"},
 		{name: "a default gives way to a candidate", guess: Mechanical,
-			policy: func(p *Policy) { p.Candidates = []Route{route(Opus, High), route(Sonnet, Medium)} },
+			policy: func(p *Policy) { p.Candidates = []Route{route(models.Opus, High), route(models.Sonnet, Medium)} },
 			want:   "mechanical claude-sonnet-5-5@medium default default"},
-		{name: "as does the session, for a fresh task", policy: func(p *Policy) { p.Candidates = []Route{route(Sonnet, High)} },
+		{name: "as does the session, for a fresh task", policy: func(p *Policy) { p.Candidates = []Route{route(models.Sonnet, High)} },
 			want: " claude-sonnet-5-5@high default default"},
 
 		{name: "thanks does not pay for a switch", policy: switchOn, guess: Continue,
@@ -124,14 +126,14 @@ func TestDecide(t *testing.T) {
 		{name: "effort is free where the cache is kept", guess: Mechanical, req: Request{Scope: MainLoop, Cache: warm(80_000, route(opus, Medium))},
 			want: "mechanical claude-opus-5-5@low session default"},
 		{name: "effort holds where it is lost", guess: Mechanical,
-			req:  Request{Scope: MainLoop, Session: route("claude-opus-5", High), Cache: warm(80_000, route("claude-opus-5", High))},
+			req:  Request{Scope: MainLoop, Unrouted: route("claude-opus-5", High), Cache: warm(80_000, route("claude-opus-5", High))},
 			want: "mechanical claude-opus-5@high session session"},
-		{name: "but a pin pays", req: Request{Scope: MainLoop, Session: route("claude-opus-5", High), Pin: Wish{Route: route("", Low)},
+		{name: "but a pin pays", req: Request{Scope: MainLoop, Unrouted: route("claude-opus-5", High), Pin: Override{Route: route("", Low)},
 			Cache: warm(80_000, route("claude-opus-5", High))}, want: " claude-opus-5@low session pin"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			policy := DefaultPolicy()
+			policy := testpolicy.New()
 			if tt.policy != nil {
 				tt.policy(&policy)
 			}
@@ -147,7 +149,7 @@ func TestDecide(t *testing.T) {
 }
 
 func TestPinnedModelWaitsForTheSwitch(t *testing.T) {
-	d, _ := Decide(t.Context(), DefaultPolicy(), nil, Request{Scope: MainLoop, Pin: Wish{Route: route(Haiku, "")}})
+	d, _ := Decide(t.Context(), testpolicy.New(), nil, Request{Scope: MainLoop, Pin: Override{Route: route(models.Haiku, "")}})
 	if d.Model != opus || d.Waiting != haiku {
 		t.Errorf("model %s, waiting %s; want %s and %s", d.Model, d.Waiting, opus, haiku)
 	}
@@ -155,7 +157,7 @@ func TestPinnedModelWaitsForTheSwitch(t *testing.T) {
 
 func TestHeldSwitchShowsItsArithmetic(t *testing.T) {
 	last := route("claude-opus-5", High)
-	d, _ := Decide(t.Context(), DefaultPolicy(), guesser(Mechanical), Request{Scope: MainLoop, Session: last, Cache: warm(80_000, last)})
+	d, _ := Decide(t.Context(), testpolicy.New(), guesser(Mechanical), Request{Scope: MainLoop, Unrouted: last, Cache: warm(80_000, last)})
 	// 80,000 tokens written at $6.25 a million instead of read at $0.50.
 	want := regexp.MustCompile(`rewrite \$0.46 \+ return \$0.46 .* held`)
 	if len(d.Switches) != 1 || !want.MatchString(d.Switches[0].String()) {
@@ -165,7 +167,7 @@ func TestHeldSwitchShowsItsArithmetic(t *testing.T) {
 
 func TestBrokenBankLeavesWishesAndEscalation(t *testing.T) {
 	decide := func(req Request) Decision {
-		d, err := Decide(t.Context(), DefaultPolicy(), brokenBank{}, req)
+		d, err := Decide(t.Context(), testpolicy.New(), brokenBank{}, req)
 		if err == nil {
 			t.Error("the fault was not reported")
 		}
@@ -174,7 +176,7 @@ func TestBrokenBankLeavesWishesAndEscalation(t *testing.T) {
 	if d := decide(Request{Scope: SubAgent, Agent: Agent{Type: "Explore", Builtin: true}}); d.Route != route(opus, Medium) {
 		t.Errorf("an agent got %s, want it passed through", d.Route)
 	}
-	if d := decide(Request{Scope: MainLoop, Pin: Wish{Route: route("", Low)}}); d.Effort != Low {
+	if d := decide(Request{Scope: MainLoop, Pin: Override{Route: route("", Low)}}); d.Effort != Low {
 		t.Errorf("a pin gave %s", d.Effort)
 	}
 	if d := decide(Request{Scope: MainLoop, Failed: []Route{route(opus, Medium)}}); !d.Escalated || d.Effort.Rank() <= Medium.Rank() {

@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 )
 
 func ExampleDecide() {
-	d, _ := routing.Decide(context.Background(), routing.DefaultPolicy(), nil, routing.Request{
+	d, _ := routing.Decide(context.Background(), testpolicy.New(), nil, routing.Request{
 		Task:     "find where sessions expire",
 		Scope:    routing.SubAgent,
 		Agent:    routing.Agent{Type: "Explore", Builtin: true},

@@ -27,7 +27,7 @@ func (r *resolver) switchedOff() (Route, string) {
 		return Route{}, "routing is on"
 	}
 	// What passes through unchanged is what the caller asked for.
-	return r.req.Explicit.Or(r.req.Session), "routing is off"
+	return r.req.Explicit.Or(r.req.Unrouted), "routing is off"
 }
 
 func (r *resolver) explicit() (Route, string) {
@@ -48,7 +48,7 @@ func (r *resolver) pin() (Route, string) {
 }
 
 func (r *resolver) declared() (Route, string) {
-	if r.req.Declared.empty() || r.req.Agent.Kept {
+	if r.req.Declared.empty() || r.req.Agent.NeverRouted {
 		return Route{}, "nothing was declared"
 	}
 	route := r.grant(r.req.Declared)
@@ -58,7 +58,7 @@ func (r *resolver) declared() (Route, string) {
 	return route, "declared by " + r.req.Declared.By
 }
 
-func (r *resolver) grant(w Wish) Route { return w.Route.Or(r.policy.PhaseRoute(w.Phase)) }
+func (r *resolver) grant(w Override) Route { return w.Route.Or(r.policy.PhaseRoute(w.Phase)) }
 
 func (r *resolver) table() (Route, string) {
 	phase := r.decision.Phase
@@ -73,7 +73,7 @@ func (r *resolver) table() (Route, string) {
 
 func (r *resolver) builtin() (Route, string) {
 	phase := r.decision.Phase
-	route, ok := builtinPhases[phase]
+	route, ok := r.policy.Defaults.Phases[phase]
 	reason := fmt.Sprintf("the built-in table for %s", phase)
 	switch {
 	case r.leftAlone() || r.off():
@@ -98,10 +98,10 @@ func (r *resolver) builtin() (Route, string) {
 
 func (r *resolver) session() (Route, string) {
 	switch {
-	case r.req.Agent.Kept:
-		return r.req.Session, "forks and workflow agents keep their route"
+	case r.req.Agent.NeverRouted:
+		return r.req.Unrouted, "forks and workflow agents keep their route"
 	case r.leftAlone():
-		return r.req.Session, "custom agents are left alone unless listed in agents"
+		return r.req.Unrouted, "custom agents are left alone unless listed in agents"
 	}
-	return r.req.Session, "the session's own setting"
+	return r.req.Unrouted, "the session's own setting"
 }

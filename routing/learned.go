@@ -13,7 +13,7 @@ func (r *resolver) learned() (Route, string) {
 	settled := d.Route
 	if !d.Guessed && r.req.Scope != SubAgent {
 		// Whoever names a phase that leaves the model alone wants it left alone.
-		settled = settled.Or(Route{Model: r.req.Session.Model})
+		settled = settled.Or(Route{Model: r.req.Unrouted.Model})
 	}
 	stakes := r.stakes()
 	free := choose(r.estimates, stakes)

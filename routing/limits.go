@@ -17,7 +17,7 @@ func (r *resolver) modelLocked() bool { return r.req.Scope == MainLoop && !r.pol
 
 // bar returns why a level may not set a model, or "" if it may.
 func (r *resolver) bar(source Source, m Model) string {
-	if source == SourceOff || source == SourceExplicit || m == r.req.Session.Model {
+	if source == SourceOff || source == SourceExplicit || m == r.req.Unrouted.Model {
 		return ""
 	}
 	switch {
@@ -31,7 +31,7 @@ func (r *resolver) bar(source Source, m Model) string {
 	spec, _ := r.policy.Catalog.Lookup(m)
 	effort := r.decision.Effort
 	switch {
-	case slices.Contains(r.req.Resting, m):
+	case slices.Contains(r.req.CoolingDown, m):
 		return fmt.Sprintf("%s rests after the API refused it", m)
 	case spec.Window > 0 && r.req.Cache.Tokens+outputAllowance > int64(spec.Window):
 		return fmt.Sprintf("the context does not fit the window of %s", m)
@@ -45,7 +45,7 @@ func (r *resolver) bar(source Source, m Model) string {
 // Applied in full to guessed phases, the table would add about a third to the
 // bill of a session at medium.
 func (r *resolver) ceiling() (Effort, string) {
-	own, phase := r.req.Session.Effort, r.decision.Phase
+	own, phase := r.req.Unrouted.Effort, r.decision.Phase
 	switch {
 	case r.req.RateLimit > rateLimitBrake:
 		return own, "a rate limit is nearly used up"
@@ -60,10 +60,10 @@ func (r *resolver) ceiling() (Effort, string) {
 // candidateRoutes returns the routes that the router may pick by itself here.
 func (r *resolver) candidateRoutes() []Route {
 	var routes []Route
-	for _, entry := range r.policy.CandidateList(r.req.Session.Model) {
+	for _, entry := range r.policy.CandidateList(r.req.Unrouted.Model) {
 		entry = r.resolve(entry)
-		if r.policy.Catalog.Canonical(entry.Model) == r.policy.Catalog.Canonical(r.req.Session.Model) {
-			entry.Model = r.req.Session.Model
+		if r.policy.Catalog.Canonical(entry.Model) == r.policy.Catalog.Canonical(r.req.Unrouted.Model) {
+			entry.Model = r.req.Unrouted.Model
 		}
 		if r.bar(SourceLearned, entry.Model) != "" {
 			continue
@@ -86,7 +86,7 @@ func (r *resolver) candidateRoutes() []Route {
 // when a rate limit is nearly used up.
 func (r *resolver) braked(route Route) bool {
 	return r.req.RateLimit > rateLimitBrake &&
-		(r.cost(route) > r.cost(r.req.Session) || route.Effort.Rank() > r.req.Session.Effort.Rank())
+		(r.cost(route) > r.cost(r.req.Unrouted) || route.Effort.Rank() > r.req.Unrouted.Effort.Rank())
 }
 
 func (r *resolver) cost(route Route) float64 {
@@ -99,7 +99,7 @@ func (r *resolver) outcome(offer Route) Route {
 	if offer.Model != "" && r.bar(SourceDefault, offer.Model) != "" {
 		offer.Model = ""
 	}
-	return r.policy.Catalog.Fit(r.decision.Or(offer).Or(r.req.Session))
+	return r.policy.Catalog.Fit(r.decision.Or(offer).Or(r.req.Unrouted))
 }
 
 // nearestCandidate returns the user's candidate that stands in for a built-in

@@ -21,31 +21,15 @@ const (
 // such as "yes". It has no route, and a [Decision] never carries it.
 const Continue Phase = "continue"
 
-// builtinPhases is the starting point that evidence may move.
-var builtinPhases = map[Phase]Route{
-	Plan:        {Effort: XHigh},
-	Reflect:     {Effort: High},
-	Orchestrate: {Effort: Medium},
-	Escalate:    {Effort: Max},
-	Judge:       {Opus, XHigh},
-	Implement:   {Sonnet, Medium},
-	Write:       {Sonnet, Medium},
-	Explore:     {Sonnet, Medium},
-	Verify:      {Sonnet, High},
-	Mechanical:  {Haiku, Low},
-}
-
-// builtinAgents gives the phase of the host's own agents that have just one.
-var builtinAgents = map[string]Phase{
-	"Explore": Explore,
-	"Plan":    Judge,
-}
-
 // Next returns the phase of a prompt that only assents to work in phase p.
-// Assent to a plan starts its implementation; other work goes on as it was.
+// Assent to a plan starts its implementation, and assent after a rote step is to
+// something else that was offered. Other work goes on as it was.
 func (p Phase) Next() Phase {
-	if p == Plan {
+	switch p {
+	case Plan:
 		return Implement
+	case Mechanical:
+		return ""
 	}
 	return p
 }

@@ -31,21 +31,38 @@ func ParsePreference(s string) (Preference, error) {
 
 // A Rule declares a phase for the prompts that match it.
 type Rule struct {
-	Pattern *regexp.Regexp
+	Pattern string // as the user sees it
+	Matches func(prompt string) bool
 	Phase   Phase
 }
 
-// String returns the pattern as it was written.
-func (r Rule) String() string { return strings.TrimPrefix(r.Pattern.String(), "(?i)") }
-
-// RuleWindow is how many characters of a prompt the rules read.
+// RuleWindow is how many characters of a prompt a regular expression reads.
 const RuleWindow = 4096
 
-// A Policy is the user's standing wishes. Start from [DefaultPolicy].
+// NewRule returns the rule for a regular expression, which matches in any letter case.
+func NewRule(pattern string, phase Phase) (Rule, error) {
+	compiled, err := regexp.Compile("(?i)" + pattern)
+	if err != nil {
+		return Rule{}, err
+	}
+	matches := func(prompt string) bool { return compiled.MatchString(firstChars(prompt, RuleWindow)) }
+	return Rule{Pattern: pattern, Matches: matches, Phase: phase}, nil
+}
+
+// Defaults are a host's built-in tables: the starting point that evidence may move.
+type Defaults struct {
+	Phases   map[Phase]Route
+	Agents   map[string]Phase // the host's own agents that have just one phase
+	Models   []Model          // that the router may pick, besides the session's
+	Unrouted Route            // what the host sends if the user has chosen nothing
+}
+
+// A Policy is the user's standing wishes, over a host's models and tables.
 type Policy struct {
-	Enabled bool
-	Catalog Catalog
-	Models  map[Model]Model // alias to full id
+	Defaults Defaults
+	Enabled  bool
+	Catalog  Catalog
+	Models   map[Model]Model // alias to full id
 
 	// Phases, Agents and Skills hold only what the user wrote, since that beats
 	// what was learned and the built-in tables do not.
@@ -56,7 +73,7 @@ type Policy struct {
 
 	// Candidates are the only routes that the router may pick by itself. One
 	// with no effort stands for its model at each effort. If there are none,
-	// haiku, sonnet, opus and the session's model are used.
+	// the default models and the session's are used.
 	Candidates []Route
 
 	Prefer          Preference
@@ -64,37 +81,32 @@ type Policy struct {
 	MainModelSwitch bool // let the main loop's model change
 }
 
-// DefaultPolicy returns the policy of a user with no config file.
-func DefaultPolicy() Policy {
-	return Policy{
-		Enabled: true,
-		Catalog: DefaultCatalog(),
-		Models:  DefaultModels(),
-		Phases:  map[Phase]Route{},
-		Agents:  map[string]Phase{},
-		Skills:  map[string]Phase{},
-		Prompt:  []Rule{{regexp.MustCompile(`(?i)\bultrathink\b`), Escalate}},
-		Prefer:  PreferBalanced,
-		Explore: true,
-	}
-}
-
-// DefaultModels returns the full ids of the built-in aliases.
-func DefaultModels() map[Model]Model {
-	return map[Model]Model{
-		Haiku:  "claude-haiku-5-5",
-		Sonnet: "claude-sonnet-5-5",
-		Opus:   "claude-opus-5-5",
-		Fable:  "claude-fable-5-2",
-	}
-}
-
-// Resolve returns the full id that an alias stands for, or m itself.
+// Resolve returns the full id that an alias stands for, or m itself. An alias
+// may name a variant in brackets, which is kept if it makes a difference.
 func (p Policy) Resolve(m Model) Model {
-	if id, ok := p.Models[m]; ok {
-		return id
+	alias := withoutVariant(m)
+	id, ok := p.Models[alias]
+	if !ok {
+		return m
+	}
+	if variant := id + m[len(alias):]; variant != id && p.Catalog.priced(variant).Window != p.Catalog.priced(id).Window {
+		return variant
+	}
+	return id
+}
+
+func withoutVariant(m Model) Model {
+	if start := strings.IndexByte(string(m), '['); start > 0 && strings.HasSuffix(string(m), "]") {
+		return m[:start]
 	}
 	return m
+}
+
+// Canonical returns a route as it is recorded: with an alias resolved, the
+// model under its one id, and an effort that the model takes.
+func (p Policy) Canonical(r Route) Route {
+	r.Model = p.Catalog.Canonical(p.Resolve(r.Model))
+	return p.Catalog.Fit(r)
 }
 
 // ParseModel reads an alias or a full id, and keeps an alias as an alias. An id
@@ -103,27 +115,34 @@ func (p Policy) Resolve(m Model) Model {
 func (p Policy) ParseModel(s string) (Model, error) {
 	s = strings.TrimSpace(s)
 	for _, m := range []Model{Model(s), Model(strings.ToLower(s))} {
-		_, alias := p.Models[m]
-		_, listed := p.Catalog[m]
-		if alias || listed || slices.Contains(slices.Collect(maps.Values(p.Models)), m) {
+		_, alias := p.Models[withoutVariant(m)]
+		_, listed := p.Catalog.Specs[m]
+		if alias && printable(s) || listed || slices.Contains(slices.Collect(maps.Values(p.Models)), m) {
 			return m, nil
 		}
 	}
-	if looksLikeID(s) {
+	if p.looksLikeID(s) {
 		return Model(s), nil
 	}
-	return "", fmt.Errorf("unknown model %q: choose %s, or give a full id", s, oneOf(slices.Sorted(maps.Keys(p.Models))))
+	aliases := slices.Sorted(maps.Keys(p.Models))
+	return "", fmt.Errorf("unknown model %q: choose %s, or give a full id", s, oneOf(aliases))
 }
 
 // looksLikeID accepts a name with several parts and a version or a provider in
-// it, unless it starts like an alias, as "sonnet-5" does.
-func looksLikeID(s string) bool {
-	const maxLength = 256
-	unprintable := func(r rune) bool { return r <= ' ' || r > '~' }
+// it, unless it starts with an alias, which makes it a misspelt one.
+func (p Policy) looksLikeID(s string) bool {
 	end := strings.IndexAny(s, "-./:")
-	return end > 0 && len(s) <= maxLength && !strings.ContainsFunc(s, unprintable) &&
-		strings.ContainsAny(s, "0123456789/:") &&
-		!slices.Contains([]Model{Haiku, Sonnet, Opus, Fable}, Model(strings.ToLower(s[:end])))
+	if end <= 0 || !printable(s) || !strings.ContainsAny(s, "0123456789/:") {
+		return false
+	}
+	_, alias := p.Models[Model(strings.ToLower(s[:end]))]
+	return !alias
+}
+
+// printable reports whether s is short ASCII with no space or control character.
+func printable(s string) bool {
+	const maxLength = 256
+	return len(s) <= maxLength && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
 // ParseRoute reads MODEL or MODEL@EFFORT.
@@ -142,10 +161,10 @@ func (p Policy) ParseRoute(s string) (r Route, err error) {
 }
 
 // PhaseNames returns the built-in phases and the user's own, sorted.
-func (p Policy) PhaseNames() []Phase { return sortedKeys(builtinPhases, p.Phases) }
+func (p Policy) PhaseNames() []Phase { return sortedKeys(p.Defaults.Phases, p.Phases) }
 
 // AgentNames returns the types of agent that have a phase, sorted.
-func (p Policy) AgentNames() []string { return sortedKeys(builtinAgents, p.Agents) }
+func (p Policy) AgentNames() []string { return sortedKeys(p.Defaults.Agents, p.Agents) }
 
 func sortedKeys[K ~string, V any](a, b map[K]V) []K {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
@@ -159,13 +178,17 @@ func (p Policy) CandidateList(session Model) []Route {
 	if len(p.Candidates) > 0 {
 		return p.Candidates
 	}
-	return []Route{{Model: Haiku}, {Model: Sonnet}, {Model: Opus}, {Model: session}}
+	var routes []Route
+	for _, model := range p.Defaults.Models {
+		routes = append(routes, Route{Model: model})
+	}
+	return append(routes, Route{Model: session})
 }
 
 // ParsePhase reads the name of a phase in any letter case.
 func (p Policy) ParsePhase(s string) (Phase, error) {
 	phase := Phase(strings.ToLower(strings.TrimSpace(s)))
-	_, builtin := builtinPhases[phase]
+	_, builtin := p.Defaults.Phases[phase]
 	if _, own := p.Phases[phase]; !builtin && !own {
 		return "", fmt.Errorf("unknown phase %q: choose %s", s, oneOf(p.PhaseNames()))
 	}
@@ -173,20 +196,21 @@ func (p Policy) ParsePhase(s string) (Phase, error) {
 }
 
 // PhaseRoute returns the user's entry for a phase, merged over the built-in one.
-func (p Policy) PhaseRoute(phase Phase) Route { return p.Phases[phase].Or(builtinPhases[phase]) }
+func (p Policy) PhaseRoute(phase Phase) Route { return p.Phases[phase].Or(p.Defaults.Phases[phase]) }
 
 // AgentPhase returns the phase of every agent of a type, if it has one.
-func (p Policy) AgentPhase(agent string) Phase { return cmp.Or(p.Agents[agent], builtinAgents[agent]) }
+func (p Policy) AgentPhase(agent string) Phase {
+	return cmp.Or(p.Agents[agent], p.Defaults.Agents[agent])
+}
 
 // MatchPrompt returns what the first matching rule declares for a prompt.
-func (p Policy) MatchPrompt(prompt string) (Wish, bool) {
-	prompt = firstChars(prompt, RuleWindow)
+func (p Policy) MatchPrompt(prompt string) (Override, bool) {
 	for _, rule := range p.Prompt {
-		if rule.Pattern.MatchString(prompt) {
-			return Wish{Phase: rule.Phase, By: "the prompt rule " + rule.String()}, true
+		if rule.Matches(prompt) {
+			return Override{Phase: rule.Phase, By: "the prompt rule " + rule.Pattern}, true
 		}
 	}
-	return Wish{}, false
+	return Override{}, false
 }
 
 func firstChars(s string, n int) string {

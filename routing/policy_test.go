@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"example.com/router/internal/host/claudecode/models"
+	"example.com/router/internal/testenv/testpolicy"
 	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
@@ -16,12 +18,12 @@ func TestParseRoute(t *testing.T) {
 		"claude-sonnet-4-5@20250929@low":        "claude-sonnet-4-5@20250929@low",
 		"us.anthropic.claude-opus-5-5-v1:0@low": "us.anthropic.claude-opus-5-5-v1:0@low",
 	} {
-		if got, err := DefaultPolicy().ParseRoute(in); err != nil || got.String() != want {
+		if got, err := testpolicy.New().ParseRoute(in); err != nil || got.String() != want {
 			t.Errorf("ParseRoute(%q) = %q, %v; want %q", in, got, err, want)
 		}
 	}
 	for _, in := range []string{"", "sonet", "sonnet-5", "opus5", "no-such-model", "opus@", "opus@extreme", "@low", "claude-5\x1b[2J"} {
-		if got, err := DefaultPolicy().ParseRoute(in); err == nil {
+		if got, err := testpolicy.New().ParseRoute(in); err == nil {
 			t.Errorf("ParseRoute(%q) = %q, want an error", in, got)
 		}
 	}
@@ -35,7 +37,7 @@ func TestCanonical(t *testing.T) {
 		"claude-opus-5-7":                            "claude-opus-5-7",
 		"team-large":                                 "team-large",
 	} {
-		if got := DefaultCatalog().Canonical(in); got != want {
+		if got := models.Catalog().Canonical(in); got != want {
 			t.Errorf("Canonical(%s) = %s, want %s", in, got, want)
 		}
 	}
@@ -53,7 +55,7 @@ func TestPrice(t *testing.T) {
 		{haiku, Tokens{CacheRead: 100_000}, 0, 0.001},
 		{haiku, Tokens{CacheRead: 200_000}, 0, 0.01},
 	} {
-		if got := DefaultCatalog()[tt.model].Price(tt.tokens, tt.hourWrites); math.Abs(got-tt.want) > 1e-12 {
+		if got := models.Catalog().Specs[tt.model].Price(tt.tokens, tt.hourWrites); math.Abs(got-tt.want) > 1e-12 {
 			t.Errorf("%s %+v costs %v, want %v", tt.model, tt.tokens, got, tt.want)
 		}
 	}

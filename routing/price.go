@@ -1,5 +1,7 @@
 package routing
 
+import "cmp"
+
 // Tokens counts what requests were billed for.
 type Tokens struct {
 	Input      int64 `json:"input"`
@@ -10,19 +12,59 @@ type Tokens struct {
 
 // Add returns the sum of t and u.
 func (t Tokens) Add(u Tokens) Tokens {
-	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite}
+	t.Input += u.Input
+	t.Output += u.Output
+	t.CacheRead += u.CacheRead
+	t.CacheWrite += u.CacheWrite
+	return t
 }
 
 // Prompt is the size of one request's context.
 func (t Tokens) Prompt() int64 { return t.Input + t.CacheRead + t.CacheWrite }
 
-// Price returns the list price in USD of one request, of whose cache writes
-// hourWrites were made for an hour instead of five minutes.
+// Usage is every quantity that one request is billed for.
+type Usage struct {
+	Tokens
+	HourWrites  int64 `json:"hourWrites,omitempty"` // the part of CacheWrite that lasts an hour
+	WebSearches int64 `json:"webSearches,omitempty"`
+	Fast        bool  `json:"fast,omitempty"`     // it was served in fast mode
+	Regional    bool  `json:"regional,omitempty"` // it was kept to one region
+}
+
+// Surcharges are what a provider bills on top of the price of tokens.
+type Surcharges struct {
+	Fast      float64 // the share that fast mode adds
+	Regional  float64 // the share that keeping to one region adds
+	WebSearch float64 // USD for each
+}
+
+// Price returns the list price in USD of one request. It reports false, with no
+// price, for a model that [Catalog.Lookup] does not find.
+func (c Catalog) Price(m Model, u Usage) (usd float64, ok bool) {
+	spec, ok := c.Lookup(m)
+	if !ok {
+		return 0, false
+	}
+	usd = spec.Price(u.Tokens, u.HourWrites)
+	if u.Fast {
+		usd *= 1 + c.Surcharges.Fast
+	}
+	if u.Regional {
+		usd *= 1 + c.Surcharges.Regional
+	}
+	return usd + float64(u.WebSearches)*c.Surcharges.WebSearch, true
+}
+
+// Price returns the list price in USD of the tokens of one request, of whose
+// cache writes hourWrites were made for an hour instead of five minutes.
 func (s Spec) Price(t Tokens, hourWrites int64) float64 {
-	micros := float64(t.Input)*s.Input + float64(t.Output)*s.Output + float64(t.CacheRead)*s.CacheRead +
-		float64(t.CacheWrite-hourWrites)*s.CacheWrite + float64(hourWrites)*2*s.Input
-	if s.longAbove > 0 && t.Prompt() > s.longAbove {
-		micros *= longPremium
+	micros := float64(t.Input)*s.Input +
+		float64(t.Output)*s.Output +
+		float64(t.CacheRead)*s.CacheRead +
+		float64(t.CacheWrite-hourWrites)*s.CacheWrite +
+		float64(hourWrites)*s.CacheWriteHour
+	if s.LongAbove > 0 && t.Prompt() > int64(s.LongAbove) {
+		micros *= s.LongFactor
 	}
 	return micros / 1e6
 }
@@ -36,15 +78,15 @@ const (
 	typicalContext = 20_000 // tokens, for a task that starts afresh
 )
 
-// unknownSpec prices a model that the catalogue lacks like Opus 5.5, so that
-// ignorance never makes a route look cheap.
-var unknownSpec = Spec{Input: 4, Output: 20, CacheRead: 0.20, CacheWrite: 5}
+// typicalEffortCost stands in for a model with no [Spec.EffortCost] of its own.
+var typicalEffortCost = [...]float64{0.48, 0.66, 1, 1.66, 3.44}
 
-func (c Catalog) priced(m Model) Spec {
-	if s, ok := c.Lookup(m); ok {
-		return s
+// EffortIndex is the cost of a task at an effort, relative to high.
+func (s Spec) EffortIndex(e Effort) float64 {
+	if e.Rank() < 0 {
+		return 1
 	}
-	return unknownSpec
+	return cmp.Or(s.EffortCost, typicalEffortCost)[e.Rank()]
 }
 
 // TypicalCost estimates the list price in USD of a typical task on a route,

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/router/internal/testenv"
+	"example.com/router/internal/testenv/testpolicy"
 	. "example.com/router/routing" //nolint:revive // the tables would be unreadable otherwise
 )
 
@@ -32,7 +33,7 @@ func (w wildBank) Suggest(_ context.Context, q Query) (Suggestion, error) {
 }
 
 func drawCase(t *rapid.T) (Policy, wildBank, Request) {
-	policy := DefaultPolicy()
+	policy := testpolicy.New()
 	phase := rapid.SampledFrom(append(policy.PhaseNames(), ""))
 	anyRoute := rapid.Custom(func(t *rapid.T) Route {
 		return route(rapid.SampledFrom([]Model{"", haiku, sonnet, opus}).Draw(t, "model"), rapid.SampledFrom(append(Efforts(), "")).Draw(t, "effort"))
@@ -44,18 +45,18 @@ func drawCase(t *rapid.T) (Policy, wildBank, Request) {
 	policy.Phases[Implement] = anyRoute.Draw(t, "table")
 	bank := wildBank{phase.Draw(t, "guess"), rapid.SliceOfN(rapid.Float64Range(0, 1), 1, 45).Draw(t, "numbers")}
 	return policy, bank, Request{
-		Task:     rapid.SampledFrom([]string{"fix it", "ultrathink"}).Draw(t, "task"),
-		Scope:    rapid.SampledFrom([]Scope{Fresh, MainLoop, SubAgent}).Draw(t, "scope"),
-		Agent:    Agent{Type: "general-purpose", Builtin: true},
-		Explicit: anyRoute.Draw(t, "explicit"),
-		Pin:      Wish{Route: anyRoute.Draw(t, "pin")},
-		Declared: Wish{Phase: phase.Draw(t, "declared")},
-		Session:  fullRoute.Draw(t, "session"),
-		Failed:   rapid.SliceOfN(fullRoute, 0, 2).Draw(t, "failed"),
-		Resting:  rapid.SliceOfN(rapid.SampledFrom([]Model{haiku, sonnet}), 0, 1).Draw(t, "resting"),
+		Task:        rapid.SampledFrom([]string{"fix it", "ultrathink"}).Draw(t, "task"),
+		Scope:       rapid.SampledFrom([]Scope{Fresh, MainLoop, SubAgent}).Draw(t, "scope"),
+		Agent:       Agent{Type: "general-purpose", Builtin: true},
+		Explicit:    anyRoute.Draw(t, "explicit"),
+		Pin:         Override{Route: anyRoute.Draw(t, "pin")},
+		Declared:    Override{Phase: phase.Draw(t, "declared")},
+		Unrouted:    fullRoute.Draw(t, "session"),
+		Failed:      rapid.SliceOfN(fullRoute, 0, 2).Draw(t, "failed"),
+		CoolingDown: rapid.SliceOfN(rapid.SampledFrom([]Model{haiku, sonnet}), 0, 1).Draw(t, "resting"),
 		Cache: Cache{
 			Tokens: rapid.Int64Range(0, 900_000).Draw(t, "tokens"), Route: fullRoute.Draw(t, "last"),
-			TTL: time.Hour, Fragile: rapid.Bool().Draw(t, "fragile"),
+			TTL: time.Hour, EffortBreaksCache: rapid.Bool().Draw(t, "fragile"),
 		},
 		RateLimit: rapid.Float64Range(0, 1).Draw(t, "rate limit"),
 	}
@@ -69,7 +70,7 @@ func TestNothingMovesAnExplicitOrPinnedValue(t *testing.T) {
 		if req.Scope == SubAgent {
 			pin = Route{}
 		} else if req.Scope == MainLoop && !policy.MainModelSwitch {
-			pin.Model = req.Session.Model
+			pin.Model = req.Unrouted.Model
 		}
 		if want := req.Explicit.Or(pin).Or(d.Route); d.Route != want {
 			t.Fatalf("got %s, want %s", d.Route, want)

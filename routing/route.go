@@ -8,16 +8,8 @@ import (
 )
 
 // A Model is a full model id. In a [Policy]'s tables and in a [Request] it may
-// also be an alias such as "sonnet"; in a [Decision] it never is.
+// also be one of the policy's aliases; in a [Decision] it never is.
 type Model string
-
-// The built-in aliases.
-const (
-	Haiku  Model = "haiku"
-	Sonnet Model = "sonnet"
-	Opus   Model = "opus"
-	Fable  Model = "fable"
-)
 
 // SessionModel and SessionEffort stand, in a [Policy]'s tables, for whatever the
 // session has. Unlike an empty part, they keep lower levels from setting it.
@@ -26,8 +18,9 @@ const (
 	SessionEffort Effort = "session"
 )
 
-// An Effort is a level of reasoning effort. The zero value is no level: unset,
-// unknown, or not taken by the model.
+// An Effort is a place on the router's scale of reasoning effort. The [Catalog]
+// says which of them each model takes. The zero value is no level: unset, unknown,
+// or not taken by the model.
 type Effort string
 
 // The efforts, lowest first.
@@ -71,8 +64,24 @@ func (r Route) String() string {
 	return string(r.Model) + "@" + string(r.Effort)
 }
 
-// Short is like String, without the maker's name, for a narrow place.
-func (r Route) Short() string { return strings.TrimPrefix(r.String(), "claude-") }
+// Short is like String, for a narrow place. It leaves out the maker's name from
+// an id of the form maker-family-version.
+func (r Route) Short() string {
+	const digits = "0123456789"
+	parts := strings.SplitN(string(r.Model), "-", 3)
+	if len(parts) == 3 && !strings.ContainsAny(parts[0]+parts[1], digits) && strings.IndexAny(parts[2], digits) == 0 {
+		r.Model = Model(parts[1] + "-" + parts[2])
+	}
+	return r.String()
+}
+
+// Capped returns r with no more effort than limit. An empty limit is none.
+func (r Route) Capped(limit Effort) Route {
+	if limit.Rank() >= 0 && r.Effort.Rank() > limit.Rank() {
+		r.Effort = limit
+	}
+	return r
+}
 
 // Or fills the empty parts of r from fallback.
 func (r Route) Or(fallback Route) Route {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/testenv/corpus"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
@@ -31,7 +31,7 @@ func BenchmarkInProcess(b *testing.B) {
 			return err
 		})
 		run("decide", func(task string) error {
-			_, err := a.Ask(ctx, app.Question{Task: task, Brief: true})
+			_, err := a.Ask(ctx, engine.Question{Task: task, Brief: true})
 			return err
 		})
 		run("metrics", func(string) error {

@@ -39,7 +39,7 @@ model-router.json in Claude Code's folder, and is merged over the defaults.`,
 		Long:    "Print where the file is, or would be. CLAUDE_CONFIG_DIR moves it.",
 		Example: "  router config path",
 		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
-			path := c.app.ConfigPath()
+			path := c.engine.ConfigPath()
 			return c.print(map[string]string{"path": path}, func(p *ui.Page) { p.Printf("%s", path) })
 		}),
 	}, &cobra.Command{
@@ -55,7 +55,7 @@ model-router.json in Claude Code's folder, and is merged over the defaults.`,
 }
 
 func (c *console) showConfig(context.Context, []string) error {
-	cfg, err := c.app.Config()
+	cfg, err := c.engine.Config()
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (c *console) showConfig(context.Context, []string) error {
 		Path     string           `json:"path"`
 		Settings []config.Setting `json:"settings"`
 		Problems []string         `json:"problems"`
-	}{c.app.ConfigPath(), cfg.Settings(), append([]string{}, cfg.Problems...)}
+	}{c.engine.ConfigPath(), cfg.Settings(), append([]string{}, cfg.Problems...)}
 	return c.print(result, func(p *ui.Page) {
 		p.Printf("%s", result.Path)
 		var t ui.Table
@@ -80,8 +80,8 @@ func (c *console) showConfig(context.Context, []string) error {
 }
 
 func (c *console) checkConfig(_ context.Context, args []string) error {
-	path := c.app.ConfigPath()
-	cfg, err := c.app.Config()
+	path := c.engine.ConfigPath()
+	cfg, err := c.engine.Config()
 	if len(args) > 0 {
 		path = args[0]
 		r, openErr := c.open(path)

@@ -12,25 +12,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 )
 
 // A console is one run of the command line.
 type console struct {
 	Process
-	args    []string // after any respelling
-	json    bool     // --json was given
-	started bool     // the arguments were accepted
-	app     *app.App // set by the time a command's own function runs
+	args    []string       // after any respelling
+	json    bool           // --json was given
+	started bool           // the arguments were accepted
+	engine  *engine.Engine // set by the time a command's own function runs
 }
 
 // run adapts a command's function for cobra, and first tells the user of any
 // entry that was dropped from the config.
 func (c *console) run(f func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return c.runQuietly(func(ctx context.Context, args []string) error {
-		cfg, _ := c.app.Config() // whatever needs the config reports the error
+		cfg, _ := c.engine.Config() // whatever needs the config reports the error
 		for _, problem := range cfg.Problems {
 			c.warn("config: %s", problem)
 		}
@@ -47,7 +47,7 @@ func (c *console) runQuietly(f func(ctx context.Context, args []string) error) f
 		if err != nil {
 			return fmt.Errorf("working folder: %w", err)
 		}
-		if c.app, err = app.New(dir, c.Getenv); err != nil {
+		if c.engine, err = engine.New(dir, c.Getenv); err != nil {
 			return err
 		}
 		return f(cmd.Context(), args)
@@ -55,10 +55,10 @@ func (c *console) runQuietly(f func(ctx context.Context, args []string) error) f
 }
 
 func (c *console) close() error {
-	if c.app == nil {
+	if c.engine == nil {
 		return nil
 	}
-	return c.app.Close()
+	return c.engine.Close()
 }
 
 // interruptible returns a context that Ctrl-C ends, for commands that run long
@@ -105,7 +105,7 @@ func (c *console) open(name string) (io.ReadCloser, error) {
 	if name == "-" {
 		return io.NopCloser(c.Stdin), nil
 	}
-	f, err := os.Open(c.app.Abs(name))
+	f, err := os.Open(c.engine.Abs(name))
 	if cause, ok := errors.AsType[*os.PathError](err); ok {
 		return nil, fmt.Errorf("%s: %w", name, cause.Err)
 	}

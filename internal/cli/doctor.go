@@ -39,11 +39,11 @@ func (c *console) doctor(ctx context.Context, repair bool) error {
 		Repair *doctor.Repair `json:"repair,omitempty"`
 	}
 	if repair {
-		if result.Repair, err = doctor.Mend(ctx, c.app); err != nil {
+		if result.Repair, err = doctor.Mend(ctx, c.engine); err != nil {
 			return err
 		}
 	}
-	result.Report = doctor.Examine(ctx, c.app, executable)
+	result.Report = doctor.Examine(ctx, c.engine, executable)
 	err = c.print(result, func(p *ui.Page) {
 		if r := result.Repair; r != nil {
 			p.Text(ui.Strong, "Saved %s and %s from the damaged bank.", textio.Plural(r.Saved.Trajectories, "record"), textio.Plural(r.Saved.Lessons, "lesson"))

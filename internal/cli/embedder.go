@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 )
 
@@ -21,7 +21,7 @@ took. The exit code is 1 if the embedder does not work.`,
 		Example: `  router embedder status --json`,
 		Args:    cobra.NoArgs,
 		RunE: c.run(func(ctx context.Context, _ []string) error {
-			s, err := c.app.CheckEmbedder(ctx)
+			s, err := c.engine.CheckEmbedder(ctx)
 			if err != nil {
 				return err
 			}
@@ -34,7 +34,7 @@ took. The exit code is 1 if the embedder does not work.`,
 		Long: `The embedder decides which past tasks are like a new one. The built-in one needs
 no set-up. The config's "embedder" key chooses another:
 
-  {"model": "` + app.RecommendedModel + `"}
+  {"model": "` + engine.RecommendedModel + `"}
   {"folder": "~/models/all-MiniLM-L6-v2"}
   {"url": "http://localhost:11434/v1", "model": "all-minilm"}
 
@@ -48,7 +48,7 @@ With no subcommand, this is "router embedder status".`,
 	return cmd
 }
 
-func printEmbedder(p *ui.Page, s app.EmbedderStatus) {
+func printEmbedder(p *ui.Page, s engine.EmbedderStatus) {
 	var t ui.Table
 	for _, row := range [][]string{
 		{"embedder", string(s.Kind)},
@@ -74,7 +74,7 @@ func fetchModelCommand(c *console) *cobra.Command {
 		Long: `Download the config's local model from the Hugging Face hub, or read it from its
 folder, and prepare it for use. No other command downloads anything.
 
-If the config names no embedder, fetch ` + app.RecommendedModel + `
+If the config names no embedder, fetch ` + engine.RecommendedModel + `
 (90 MB) and say how to use it. HF_ENDPOINT names another hub.`,
 		Example: `  router embedder fetch`,
 		Args:    cobra.NoArgs,
@@ -84,14 +84,14 @@ If the config names no embedder, fetch ` + app.RecommendedModel + `
 			if ui.IsTerminal(c.Stderr) {
 				c.warn("fetching the model...")
 			}
-			m, err := c.app.FetchModel(ctx)
+			m, err := c.engine.FetchModel(ctx)
 			if err != nil {
 				return err
 			}
 			return c.print(m, func(p *ui.Page) {
 				p.Printf("%s is ready.", m.Name)
 				if !m.InUse {
-					p.Printf("To use it, add this to %s:\n\n  \"embedder\": {\"model\": %q}", c.app.ConfigPath(), m.Name)
+					p.Printf("To use it, add this to %s:\n\n  \"embedder\": {\"model\": %q}", c.engine.ConfigPath(), m.Name)
 				}
 			})
 		}),

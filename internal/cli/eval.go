@@ -88,7 +88,7 @@ func (c *console) evaluate(ctx context.Context, names []string, o eval.Options) 
 			return r, err
 		}
 	}
-	if o.Embedder, err = c.app.PatientEmbedder(); err != nil {
+	if o.Embedder, err = c.engine.PatientEmbedder(); err != nil {
 		return r, err
 	}
 	r = evalReport{Seed: o.Seed, Repeats: o.Repeats, Tasks: o.Tasks, Embedder: o.Embedder.Space()}
@@ -121,7 +121,7 @@ func (c *console) evaluate(ctx context.Context, names []string, o eval.Options) 
 // readEvalInput reads FILE or FILE#ROUTES. A file's own name may hold a #.
 func (c *console) readEvalInput(name string) (eval.Input, error) {
 	var only string
-	if _, err := os.Stat(c.app.Abs(name)); err != nil {
+	if _, err := os.Stat(c.engine.Abs(name)); err != nil {
 		if at := strings.LastIndexByte(name, '#'); at > 0 {
 			name, only = name[:at], name[at+1:]
 		}

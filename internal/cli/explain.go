@@ -46,9 +46,9 @@ func (c *console) explainLast(args []string) error {
 	if len(args) > 0 {
 		return usagef("--last takes no task")
 	}
-	state, err := c.app.Sessions().Latest(c.app.Project())
+	state, err := c.engine.Sessions().Latest(c.engine.Project())
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.app.Project(), err)
+		return fmt.Errorf("%s: %w", c.engine.Project(), err)
 	}
 	d := *state.Last()
 	return c.print(d, func(p *ui.Page) {

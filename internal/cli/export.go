@@ -35,12 +35,12 @@ With --json and no file, they are printed as one list, which import also reads.`
 		RunE: c.run(func(ctx context.Context, args []string) error {
 			ctx, stop := interruptible(ctx)
 			defer stop()
-			bank, err := c.app.Bank(ctx)
+			bank, err := c.engine.Bank(ctx)
 			if err != nil {
 				return err
 			}
 			if project != "" {
-				project = c.app.ProjectOf(project)
+				project = c.engine.ProjectOf(project)
 			}
 			if len(args) == 0 || args[0] == "-" {
 				return c.printLines(func(w io.Writer) error {
@@ -49,7 +49,7 @@ With --json and no file, they are printed as one list, which import also reads.`
 				})
 			}
 			var n reasoningbank.Exported
-			err = writeNew(c.app.Abs(args[0]), force, func(w io.Writer) (err error) {
+			err = writeNew(c.engine.Abs(args[0]), force, func(w io.Writer) (err error) {
 				n, err = bank.Export(ctx, w, project)
 				return err
 			})
@@ -136,7 +136,7 @@ An import becomes your own: its notes and lessons are offered to the model.`,
 		Args: cobra.ExactArgs(1),
 		RunE: c.run(func(ctx context.Context, args []string) error {
 			if o.Project != "" {
-				o.Project = c.app.ProjectOf(o.Project)
+				o.Project = c.engine.ProjectOf(o.Project)
 			}
 			done, err := c.importFile(ctx, args[0], o)
 			if err != nil {
@@ -162,7 +162,7 @@ func (c *console) importFile(ctx context.Context, name string, o reasoningbank.I
 		return done, err
 	}
 	defer r.Close()
-	bank, err := c.app.Bank(ctx)
+	bank, err := c.engine.Bank(ctx)
 	if err != nil {
 		return done, err
 	}

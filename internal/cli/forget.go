@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 )
@@ -38,7 +38,7 @@ back in. Claude Code's own transcripts, and your exports, are not touched.
   router forget --project ~/src/client-work
   router forget --older-than 90d --all --dry-run`,
 		RunE: c.run(func(ctx context.Context, args []string) error {
-			s, err := o.selection(c.app, args)
+			s, err := o.selection(c.engine, args)
 			if err != nil {
 				return err
 			}
@@ -53,12 +53,12 @@ back in. Claude Code's own transcripts, and your exports, are not touched.
 	return cmd
 }
 
-func (o forgetOptions) selection(a *app.App, ids []string) (s app.Selection, err error) {
+func (o forgetOptions) selection(a *engine.Engine, ids []string) (s engine.Selection, err error) {
 	switch selects := o.all || o.path != "" || o.olderThan != ""; {
 	case len(ids) > 0 && selects:
 		return s, usagef("give IDs or a project and an age, not both")
 	case len(ids) > 0:
-		return app.Selection{IDs: ids}, nil
+		return engine.Selection{IDs: ids}, nil
 	case !selects:
 		return s, usagef("say what to forget: IDs, --project PATH, --older-than AGE or --all")
 	case o.olderThan != "":
@@ -85,8 +85,8 @@ func parseCutoff(s string, now time.Time) (time.Time, error) {
 	return time.Time{}, usagef("--older-than takes a whole number of hours, days or weeks, such as 90d, or a date, such as 2026-01-31")
 }
 
-func (c *console) forget(ctx context.Context, s app.Selection, o forgetOptions) error {
-	n, err := c.app.Count(ctx, s)
+func (c *console) forget(ctx context.Context, s engine.Selection, o forgetOptions) error {
+	n, err := c.engine.Count(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (c *console) forget(ctx context.Context, s app.Selection, o forgetOptions) 
 		if len(s.IDs) == 0 && !o.yes && n != (reasoningbank.Forgotten{}) && !c.confirm("Forget "+describeForgotten(n, s)+"?") {
 			return errors.New("nothing was forgotten")
 		}
-		if n, err = c.app.Forget(ctx, s); err != nil {
+		if n, err = c.engine.Forget(ctx, s); err != nil {
 			return err
 		}
 		verb = "Forgot"
@@ -106,7 +106,7 @@ func (c *console) forget(ctx context.Context, s app.Selection, o forgetOptions) 
 	}{n, o.dryRun}, func(p *ui.Page) { p.Printf("%s %s.", verb, describeForgotten(n, s)) })
 }
 
-func describeForgotten(n reasoningbank.Forgotten, s app.Selection) string {
+func describeForgotten(n reasoningbank.Forgotten, s engine.Selection) string {
 	what := describeRecords(n.Trajectories, n.Lessons)
 	if !s.Before.IsZero() {
 		what += " from before " + s.Before.Local().Format("2006-01-02 15:04")

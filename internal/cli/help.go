@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/version"
 	"example.com/router/routing"
 )
@@ -137,10 +138,10 @@ needs compinit.`,
 // valueChoices gives the built-in values of the flags that mean the same under
 // every command.
 func valueChoices() map[string][]string {
-	models := strs(slices.Sorted(maps.Keys(routing.DefaultModels())))
-	phases := strs(routing.DefaultPolicy().PhaseNames())
+	aliases := strs(slices.Sorted(maps.Keys(models.Policy().Models)))
+	phases := strs(models.Policy().PhaseNames())
 	return map[string][]string{
-		"model": models, "failed": models, "effort": strs(routing.Efforts()), "phase": phases, "previous": phases,
+		"model": aliases, "failed": aliases, "effort": strs(routing.Efforts()), "phase": phases, "previous": phases,
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/claudecode"
+	"example.com/router/internal/host/claudecode"
 )
 
 func hookCommand(c *console) *cobra.Command {
@@ -36,7 +36,7 @@ It never exits with 2, which Claude Code would take as an order to block.`,
 }
 
 func (c *console) answerEvent(ctx context.Context, _ []string) error {
-	answer, err := claudecode.Handle(ctx, c.app, c.Stdin)
+	answer, err := claudecode.Handle(ctx, c.engine, c.Stdin)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 )
 
 func hooksCommand(c *console) *cobra.Command {
@@ -48,7 +48,7 @@ learned from, by itself.`,
 		"disable":         func() *cobra.Command { return c.hooksSwitch("disable") },
 		"audit":           c.hooksAudit,
 
-		handlers.DetachedCommand: c.runDetached,
+		ops.DetachedCommand: c.runDetached,
 	}
 	// As at the top level, only the one that is named is built.
 	if len(c.args) > 1 && c.args[0] == cmd.Name() && subcommands[c.args[1]] != nil {
@@ -66,14 +66,14 @@ type operation[T any] struct {
 	// subject, if set, is where the command's arguments go, joined by spaces. A
 	// flag may fill it instead.
 	subject *string
-	do      func(context.Context, *handlers.Handlers) (T, error)
+	do      func(context.Context, *ops.Handlers) (T, error)
 	text    func(*ui.Page, T)
 	exit    func(T) error // if set, the error that a printed result stands for
 }
 
 // with adapts an operation of package handlers to a request that flags will fill.
-func with[Req, T any](req *Req, op func(*handlers.Handlers, context.Context, Req) (T, error)) func(context.Context, *handlers.Handlers) (T, error) {
-	return func(ctx context.Context, h *handlers.Handlers) (T, error) { return op(h, ctx, *req) }
+func with[Req, T any](req *Req, op func(*ops.Handlers, context.Context, Req) (T, error)) func(context.Context, *ops.Handlers) (T, error) {
+	return func(ctx context.Context, h *ops.Handlers) (T, error) { return op(h, ctx, *req) }
 }
 
 // as completes a command that runs the operation and prints its result.
@@ -88,12 +88,12 @@ func (op operation[T]) as(c *console, cmd *cobra.Command) *cobra.Command {
 			}
 			*op.subject = strings.Join(args, " ")
 		}
-		if cfg, _ := c.app.Config(); len(cfg.Hooks.Commands) > 0 {
+		if cfg, _ := c.engine.Config(); len(cfg.Hooks.Commands) > 0 {
 			var stop context.CancelFunc
 			ctx, stop = interruptible(ctx) // so that Ctrl-C ends the user's commands too
 			defer stop()
 		}
-		h := handlers.ForOperations(c.app)
+		h := ops.ForOperations(c.engine)
 		result, err := op.do(ctx, h)
 		if closeErr := h.Close(); closeErr != nil {
 			c.warn("%v", closeErr)
@@ -101,7 +101,7 @@ func (op operation[T]) as(c *console, cmd *cobra.Command) *cobra.Command {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, handlers.ErrInvalid):
+		case errors.Is(err, ops.ErrInvalid):
 			return usageError{err}
 		case err != nil:
 			return err
@@ -119,7 +119,7 @@ func (op operation[T]) as(c *console, cmd *cobra.Command) *cobra.Command {
 }
 
 func printNotes(p *ui.Page, result any) {
-	noted, ok := result.(interface{ Said() handlers.Notes })
+	noted, ok := result.(interface{ Said() ops.Notes })
 	if !ok {
 		return
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
 	"example.com/router/internal/learn"
+	"example.com/router/internal/ops"
 	"example.com/router/internal/textio"
 	"example.com/router/trajectories"
 )
@@ -38,7 +38,7 @@ func (c *console) hooksPretrain() *cobra.Command {
 }
 
 func (c *console) buildAgents() *cobra.Command {
-	var req handlers.BuildRequest
+	var req ops.BuildRequest
 	cmd := &cobra.Command{
 		Use:   "build-agents",
 		Short: "Write Claude Code agents from this project's lessons and routes",
@@ -53,10 +53,10 @@ the router has learned more. Read the files before you commit them.`,
 	f.StringVarP(&req.Focus, "focus", "f", "all", "all, security, performance or testing")
 	f.StringVarP(&req.Output, "output", "o", "", "the `folder` to write to (default: the project's .claude/agents)")
 	f.BoolVar(&req.Force, "force", false, "replace files that exist")
-	return operation[handlers.BuiltAgents]{do: with(&req, (*handlers.Handlers).BuildAgents), text: printBuiltAgents}.as(c, cmd)
+	return operation[ops.BuiltAgents]{do: with(&req, (*ops.Handlers).BuildAgents), text: printBuiltAgents}.as(c, cmd)
 }
 
-func printBuiltAgents(p *ui.Page, built handlers.BuiltAgents) {
+func printBuiltAgents(p *ui.Page, built ops.BuiltAgents) {
 	for _, a := range built.Agents {
 		if a.Written {
 			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Short(), "the session's route"), textio.Plural(a.Lessons, "lesson"))
@@ -67,7 +67,7 @@ func printBuiltAgents(p *ui.Page, built handlers.BuiltAgents) {
 }
 
 func (c *console) transfer() *cobra.Command {
-	var req handlers.TransferRequest
+	var req ops.TransferRequest
 	cmd := &cobra.Command{
 		Use:   "transfer SOURCE_PROJECT",
 		Short: "Copy another project's lessons into this one",
@@ -80,12 +80,12 @@ origin. A lesson that this project already has is left as it is.`,
 	f := cmd.Flags()
 	f.StringVarP(&req.Source, "source", "s", "", "the project's `folder`, if not an argument")
 	f.StringVarP(&req.Filter, "filter", "f", "", "copy only lessons of this kind, or that hold this `text`")
-	f.Float64VarP(&req.MinConfidence, "min-confidence", "m", handlers.DefaultMinConfidence, "the least confidence, from 0 to 1")
+	f.Float64VarP(&req.MinConfidence, "min-confidence", "m", ops.DefaultMinConfidence, "the least confidence, from 0 to 1")
 	f.BoolVar(&req.DryRun, "dry-run", false, "show what would be copied")
-	return operation[handlers.Transferred]{subject: &req.Source, do: with(&req, (*handlers.Handlers).Transfer), text: printTransferred}.as(c, cmd)
+	return operation[ops.Transferred]{subject: &req.Source, do: with(&req, (*ops.Handlers).Transfer), text: printTransferred}.as(c, cmd)
 }
 
-func printTransferred(p *ui.Page, t handlers.Transferred) {
+func printTransferred(p *ui.Page, t ops.Transferred) {
 	verb := "Copied"
 	if t.DryRun {
 		verb = "Would copy"
@@ -98,7 +98,7 @@ func printTransferred(p *ui.Page, t handlers.Transferred) {
 }
 
 func (c *console) hooksMetrics() *cobra.Command {
-	var req handlers.MetricsRequest
+	var req ops.MetricsRequest
 	cmd := &cobra.Command{
 		Use:   "metrics",
 		Short: "Count this project's tasks, edits, commands and lessons",
@@ -108,13 +108,13 @@ func (c *console) hooksMetrics() *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&req.Category, "category", "c", "all", "all, routing, edits, commands or patterns")
 	cmd.Flags().StringVarP(&req.TimeRange, "time-range", "t", "all", "the last hour, day, week or month, or all")
-	return operation[handlers.Metrics]{do: with(&req, (*handlers.Handlers).Metrics), text: printHooksMetrics}.as(c, cmd)
+	return operation[ops.Metrics]{do: with(&req, (*ops.Handlers).Metrics), text: printHooksMetrics}.as(c, cmd)
 }
 
-func printHooksMetrics(p *ui.Page, m handlers.Metrics) {
+func printHooksMetrics(p *ui.Page, m ops.Metrics) {
 	t := ui.Table{Right: "lrrrr"}
 	t.Row(ui.Faint, "category", "count", "successes", "failures", "rate")
-	row := func(name string, o *handlers.Outcomes) {
+	row := func(name string, o *ops.Outcomes) {
 		if o == nil {
 			return
 		}

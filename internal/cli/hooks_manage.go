@@ -10,13 +10,13 @@ import (
 
 	"example.com/router/internal/audit"
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/internal/shellhook"
 	"example.com/router/internal/textio"
 )
 
 func (c *console) hooksList() *cobra.Command {
-	var req handlers.ListRequest
+	var req ops.ListRequest
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the hooks and how often each has run",
@@ -28,10 +28,10 @@ events.`,
 	}
 	cmd.Flags().StringVarP(&req.Category, "category", "c", "", "list only this `category`, such as routing or user")
 	cmd.Flags().BoolVar(&req.IncludeDisabled, "include-disabled", false, "list the disabled hooks too")
-	return operation[handlers.HookList]{do: with(&req, (*handlers.Handlers).List), text: printHookList}.as(c, cmd)
+	return operation[ops.HookList]{do: with(&req, (*ops.Handlers).List), text: printHookList}.as(c, cmd)
 }
 
-func printHookList(p *ui.Page, list handlers.HookList) {
+func printHookList(p *ui.Page, list ops.HookList) {
 	t := ui.Table{Right: "llllrl"}
 	t.Row(ui.Faint, "name", "event", "priority", "enabled", "runs", "last run")
 	for _, h := range list.Hooks {
@@ -59,7 +59,7 @@ func (c *console) hooksSwitch(verb string) *cobra.Command {
 	title := strings.ToUpper(verb[:1]) + verb[1:]
 	return operation[switched]{
 		subject: &s.Name,
-		do: func(_ context.Context, h *handlers.Handlers) (switched, error) {
+		do: func(_ context.Context, h *ops.Handlers) (switched, error) {
 			return s, h.SetEnabled(s.Name, s.Enabled)
 		},
 		text: func(p *ui.Page, s switched) { p.Printf("%s is %sd.", s.Name, verb) },
@@ -84,7 +84,7 @@ holds no secrets.`,
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the `number` of entries")
 	return operation[[]audit.Entry]{
-		do: func(_ context.Context, h *handlers.Handlers) ([]audit.Entry, error) { return h.Audit(limit) },
+		do: func(_ context.Context, h *ops.Handlers) ([]audit.Entry, error) { return h.Audit(limit) },
 		text: func(p *ui.Page, entries []audit.Entry) {
 			if len(entries) == 0 {
 				p.Printf("No hook has run yet.")
@@ -99,10 +99,10 @@ holds no secrets.`,
 
 func (c *console) runDetached() *cobra.Command {
 	return &cobra.Command{
-		Use:     handlers.DetachedCommand + " NAME",
+		Use:     ops.DetachedCommand + " NAME",
 		Short:   "Run one of your background hooks",
 		Long:    `Run one of your background hooks on the event on standard input. The router calls this itself.`,
-		Example: `  echo '{"event": "PostEdit"}' | router hooks ` + handlers.DetachedCommand + ` index`,
+		Example: `  echo '{"event": "PostEdit"}' | router hooks ` + ops.DetachedCommand + ` index`,
 		Hidden:  true,
 		Args:    cobra.ExactArgs(1),
 		RunE: c.runQuietly(func(ctx context.Context, args []string) error {
@@ -110,7 +110,7 @@ func (c *console) runDetached() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return handlers.RunDetached(ctx, c.app, args[0], in)
+			return ops.RunDetached(ctx, c.engine, args[0], in)
 		}),
 	}
 }

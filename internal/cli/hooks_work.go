@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
 
 func (c *console) preEdit() *cobra.Command {
-	var req handlers.EditRequest
+	var req ops.EditRequest
 	cmd := &cobra.Command{
 		Use:   "pre-edit FILE",
 		Short: "Say what is known of a file before it is changed",
@@ -27,23 +27,23 @@ changes and what went wrong in them, lessons, and an agent that suits it.`,
 	}
 	cmd.Flags().StringVarP(&req.FilePath, "file", "f", "", "the `file`, if not an argument")
 	cmd.Flags().StringVarP(&req.Operation, "operation", "o", "modify", "create, modify or delete")
-	return operation[handlers.EditAdvice]{subject: &req.FilePath, do: with(&req, (*handlers.Handlers).PreEdit), text: printEditAdvice}.as(c, cmd)
+	return operation[ops.EditAdvice]{subject: &req.FilePath, do: with(&req, (*ops.Handlers).PreEdit), text: printEditAdvice}.as(c, cmd)
 }
 
-func printEditAdvice(p *ui.Page, a handlers.EditAdvice) {
+func printEditAdvice(p *ui.Page, a ops.EditAdvice) {
 	p.Text(ui.Strong, "%s (%s)", a.FilePath, a.FileType)
 	if a.SuggestedAgent != "" {
 		p.Printf("Suggested agent: %s", a.SuggestedAgent)
 	}
-	printSection(p, "Related files", a.RelatedFiles, func(r handlers.RelatedFile) []string { return []string{r.Reason, r.Path} })
-	printSection(p, "Earlier changes", a.SimilarEdits, func(e handlers.PastEdit) []string {
+	printSection(p, "Related files", a.RelatedFiles, func(r ops.RelatedFile) []string { return []string{r.Reason, r.Path} })
+	printSection(p, "Earlier changes", a.SimilarEdits, func(e ops.PastEdit) []string {
 		return []string{e.Time.Format(time.DateOnly), string(e.Kind), e.Outcome, e.Task}
 	})
 	printSection(p, "Lessons", a.Lessons, oneCell)
 }
 
 func (c *console) postEdit() *cobra.Command {
-	var req handlers.EditOutcome
+	var req ops.EditOutcome
 	cmd := &cobra.Command{
 		Use:   "post-edit FILE",
 		Short: "Record how an edit went",
@@ -58,7 +58,7 @@ failure.`,
 	f.StringVarP(&req.Outcome, "outcome", "o", "", "what was done or went wrong, as `text`")
 	f.StringVarP(&req.MemoryKey, "memory-key", "m", "", "also keep a note under this `key`")
 	successFlag(cmd, &req.Success, "whether it worked (default true)")
-	return operation[handlers.Recorded]{subject: &req.FilePath, do: with(&req, (*handlers.Handlers).PostEdit), text: printRecorded}.as(c, cmd)
+	return operation[ops.Recorded]{subject: &req.FilePath, do: with(&req, (*ops.Handlers).PostEdit), text: printRecorded}.as(c, cmd)
 }
 
 // successFlag adds --success, which leaves to nil unless it is given.
@@ -70,7 +70,7 @@ func successFlag(cmd *cobra.Command, to **bool, usage string) {
 	})
 }
 
-func printRecorded(p *ui.Page, r handlers.Recorded) {
+func printRecorded(p *ui.Page, r ops.Recorded) {
 	if r.Recorded {
 		p.Printf("Recorded a %s, quality %v (%s).", r.Verdict.Outcome, r.Quality, r.ID)
 	} else {
@@ -79,7 +79,7 @@ func printRecorded(p *ui.Page, r handlers.Recorded) {
 }
 
 func (c *console) preCommand() *cobra.Command {
-	var req handlers.CommandRequest
+	var req ops.CommandRequest
 	cmd := &cobra.Command{
 		Use:   "pre-command COMMAND",
 		Short: "Rate the risk of a shell command, without running it",
@@ -93,9 +93,9 @@ The command is parsed and never run. This is a safety net, not a sandbox.`,
 	}
 	cmd.Flags().StringVarP(&req.Command, "command", "c", "", "the `command`, if not an argument")
 	cmd.Flags().StringVar(&req.WorkingDir, "working-dir", "", "the `folder` in which it would run")
-	return operation[handlers.CommandAdvice]{
-		subject: &req.Command, do: with(&req, (*handlers.Handlers).PreCommand), text: printCommandAdvice,
-		exit: func(a handlers.CommandAdvice) error {
+	return operation[ops.CommandAdvice]{
+		subject: &req.Command, do: with(&req, (*ops.Handlers).PreCommand), text: printCommandAdvice,
+		exit: func(a ops.CommandAdvice) error {
 			if a.ShouldProceed {
 				return nil
 			}
@@ -104,7 +104,7 @@ The command is parsed and never run. This is a safety net, not a sandbox.`,
 	}.as(c, cmd)
 }
 
-func printCommandAdvice(p *ui.Page, a handlers.CommandAdvice) {
+func printCommandAdvice(p *ui.Page, a ops.CommandAdvice) {
 	if a.ShouldProceed {
 		p.Text(ui.Strong, "Risk: %s.", a.RiskLevel)
 	} else {
@@ -121,7 +121,7 @@ func printCommandAdvice(p *ui.Page, a handlers.CommandAdvice) {
 }
 
 func (c *console) postCommand() *cobra.Command {
-	var req handlers.CommandOutcome
+	var req ops.CommandOutcome
 	cmd := &cobra.Command{
 		Use:   "post-command COMMAND",
 		Short: "Record how a shell command went",
@@ -137,10 +137,10 @@ kept.`,
 	f.StringVar(&req.Error, "error", "", "the `text` of its error")
 	f.Int64Var(&req.Time, "time", 0, "the `milliseconds` that it took")
 	successFlag(cmd, &req.Success, "whether it worked (default: whether the exit code is 0)")
-	return operation[handlers.Recorded]{subject: &req.Command, do: with(&req, (*handlers.Handlers).PostCommand), text: printRecorded}.as(c, cmd)
+	return operation[ops.Recorded]{subject: &req.Command, do: with(&req, (*ops.Handlers).PostCommand), text: printRecorded}.as(c, cmd)
 }
 
-func routeFlags(cmd *cobra.Command, req *handlers.RouteRequest, verbose *bool) {
+func routeFlags(cmd *cobra.Command, req *ops.RouteRequest, verbose *bool) {
 	f := cmd.Flags()
 	f.StringVarP(&req.Task, "task", "t", "", "the `task`, if not an argument")
 	f.StringVarP(&req.Context, "context", "c", "", "more `text` about the task")
@@ -149,7 +149,7 @@ func routeFlags(cmd *cobra.Command, req *handlers.RouteRequest, verbose *bool) {
 }
 
 func (c *console) hooksRoute() *cobra.Command {
-	var req handlers.RouteRequest
+	var req ops.RouteRequest
 	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "route TASK",
@@ -160,7 +160,7 @@ project's where its description or its record fits, and otherwise a general role
   router hooks route --task "fix the flaky test" --prefer quality --json`,
 	}
 	routeFlags(cmd, &req, &verbose)
-	brief := operation[handlers.Routed]{subject: &req.Task, do: with(&req, (*handlers.Handlers).Route), text: printRouted}.as(c, cmd).RunE
+	brief := operation[ops.Routed]{subject: &req.Task, do: with(&req, (*ops.Handlers).Route), text: printRouted}.as(c, cmd).RunE
 	full := explaining(&req).as(c, cmd).RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if verbose {
@@ -172,7 +172,7 @@ project's where its description or its record fits, and otherwise a general role
 }
 
 func (c *console) hooksExplain() *cobra.Command {
-	var req handlers.RouteRequest
+	var req ops.RouteRequest
 	cmd := &cobra.Command{
 		Use:     "explain TASK",
 		Short:   "Show the route and agent for a task, and every reason",
@@ -183,22 +183,22 @@ func (c *console) hooksExplain() *cobra.Command {
 	return explaining(&req).as(c, cmd)
 }
 
-func explaining(req *handlers.RouteRequest) operation[handlers.Explained] {
-	return operation[handlers.Explained]{
-		subject: &req.Task, do: with(req, (*handlers.Handlers).Explain),
-		text: func(p *ui.Page, e handlers.Explained) {
+func explaining(req *ops.RouteRequest) operation[ops.Explained] {
+	return operation[ops.Explained]{
+		subject: &req.Task, do: with(req, (*ops.Handlers).Explain),
+		text: func(p *ui.Page, e ops.Explained) {
 			printDecision(p, e.Decision)
 			printRecommendation(p, e.Recommendation)
 		},
 	}
 }
 
-func printRouted(p *ui.Page, r handlers.Routed) {
+func printRouted(p *ui.Page, r ops.Routed) {
 	printHeadline(p, routing.Decision{Answer: r.Answer})
 	printRecommendation(p, r.Recommendation)
 }
 
-func printRecommendation(p *ui.Page, r handlers.Recommendation) {
+func printRecommendation(p *ui.Page, r ops.Recommendation) {
 	p.Heading("Agent")
 	var t ui.Table
 	t.Row(ui.Good, "✓ "+r.RecommendedAgent, r.AgentReason)
@@ -209,7 +209,7 @@ func printRecommendation(p *ui.Page, r handlers.Recommendation) {
 }
 
 func (c *console) preTask() *cobra.Command {
-	var req handlers.TaskRequest
+	var req ops.TaskRequest
 	cmd := &cobra.Command{
 		Use:   "pre-task",
 		Short: "Route a task and give it an id",
@@ -221,9 +221,9 @@ says how it went.`,
 	f.StringVarP(&req.Description, "description", "d", "", "the `task`")
 	f.StringVarP(&req.TaskID, "task-id", "i", "", "its `id` (default: a new one)")
 	f.StringVarP(&req.Agent, "agent", "a", "", "the `name` of the agent that will do it")
-	return operation[handlers.OpenTask]{
-		subject: &req.Description, do: with(&req, (*handlers.Handlers).PreTask),
-		text: func(p *ui.Page, t handlers.OpenTask) {
+	return operation[ops.OpenTask]{
+		subject: &req.Description, do: with(&req, (*ops.Handlers).PreTask),
+		text: func(p *ui.Page, t ops.OpenTask) {
 			p.Printf("Task %s", t.TaskID)
 			if t.Routed != nil {
 				printRouted(p, *t.Routed)
@@ -233,7 +233,7 @@ says how it went.`,
 }
 
 func (c *console) postTask() *cobra.Command {
-	var req handlers.TaskOutcome
+	var req ops.TaskOutcome
 	var quality float64
 	cmd := &cobra.Command{
 		Use:   "post-task",
@@ -253,9 +253,9 @@ another did the work. Inside a Claude Code session it counts for no route unless
 	f.StringVar(&req.Model, "model", "", "the `model` that did it")
 	f.StringVar(&req.Effort, "effort", "", "the effort `level` that it used")
 	successFlag(cmd, &req.Success, "whether it worked (default: true unless the quality is under 0.5)")
-	return operation[handlers.Recorded]{
+	return operation[ops.Recorded]{
 		subject: &req.TaskID, text: printRecorded,
-		do: func(ctx context.Context, h *handlers.Handlers) (handlers.Recorded, error) {
+		do: func(ctx context.Context, h *ops.Handlers) (ops.Recorded, error) {
 			if f.Changed("quality") {
 				req.Quality = &quality
 			}
@@ -275,11 +275,11 @@ record next belongs to that session, until session-end.`,
   router hooks session-restore --session-id release-prep --json`,
 	}
 	cmd.Flags().StringVarP(&id, "session-id", "i", "", "the session's `id` (default: this project's latest)")
-	return operation[handlers.Recap]{subject: &id, do: with(&id, (*handlers.Handlers).RestoreSession), text: printRecap}.as(c, cmd)
+	return operation[ops.Recap]{subject: &id, do: with(&id, (*ops.Handlers).RestoreSession), text: printRecap}.as(c, cmd)
 }
 
 func (c *console) sessionEnd() *cobra.Command {
-	var req handlers.EndRequest
+	var req ops.EndRequest
 	cmd := &cobra.Command{
 		Use:   "session-end",
 		Short: "Sum a session up, and end it",
@@ -289,10 +289,10 @@ func (c *console) sessionEnd() *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&req.SessionID, "session-id", "i", "", "the session's `id` (default: this project's latest)")
 	cmd.Flags().BoolVar(&req.Export, "export-metrics", false, "also save its counts as JSON in the router's folder")
-	return operation[handlers.Recap]{subject: &req.SessionID, do: with(&req, (*handlers.Handlers).EndSession), text: printRecap}.as(c, cmd)
+	return operation[ops.Recap]{subject: &req.SessionID, do: with(&req, (*ops.Handlers).EndSession), text: printRecap}.as(c, cmd)
 }
 
-func printRecap(p *ui.Page, r handlers.Recap) {
+func printRecap(p *ui.Page, r ops.Recap) {
 	if !r.Found {
 		return
 	}
@@ -300,18 +300,18 @@ func printRecap(p *ui.Page, r handlers.Recap) {
 	p.Text(ui.Strong, "Session %s, begun %s", r.SessionID, r.Started.Local().Format(time.DateTime))
 	p.Text(ui.Plain, "%s, %s and %s: %d succeeded and %d failed. %s at list price.",
 		textio.Plural(m.Tasks, "task"), textio.Plural(m.Edits, "edit"), textio.Plural(m.Commands, "command"), m.Successes, m.Failures, textio.USD(m.Cost))
-	printSection(p, "Tasks", r.Tasks, func(t handlers.RecapTask) []string {
+	printSection(p, "Tasks", r.Tasks, func(t ops.RecapTask) []string {
 		return []string{t.Outcome, cmp.Or(t.Agent, "-"), cmp.Or(t.Route.Short(), "-"), t.Task}
 	})
 	printSection(p, "Files", r.Files, oneCell)
-	printSection(p, "Notes", r.Memories, func(m handlers.Memory) []string { return []string{m.Key, m.Value} })
+	printSection(p, "Notes", r.Memories, func(m ops.Memory) []string { return []string{m.Key, m.Value} })
 	if r.Exported != "" {
 		p.Printf("\nSaved %s", r.Exported)
 	}
 }
 
 func (c *console) notify() *cobra.Command {
-	var n handlers.Notice
+	var n ops.Notice
 	cmd := &cobra.Command{
 		Use:     "notify",
 		Short:   "Tell the project's agents something, and log it",
@@ -322,8 +322,8 @@ func (c *console) notify() *cobra.Command {
 	f.StringVarP(&n.Message, "message", "m", "", "the `text`")
 	f.StringVarP(&n.Level, "level", "l", "info", "debug, info, success, warning or error")
 	f.StringVar(&n.As, "as", "", "send as the agent of this `name`")
-	return operation[handlers.Notified]{
-		subject: &n.Message, do: with(&n, (*handlers.Handlers).Notify),
-		text: func(p *ui.Page, n handlers.Notified) { p.Printf("Logged, and broadcast as %s.", n.BroadcastID) },
+	return operation[ops.Notified]{
+		subject: &n.Message, do: with(&n, (*ops.Handlers).Notify),
+		text: func(p *ui.Page, n ops.Notified) { p.Printf("Logged, and broadcast as %s.", n.BroadcastID) },
 	}.as(c, cmd)
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/claudecode/install"
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/doctor"
+	"example.com/router/internal/host/claudecode/install"
 	"example.com/router/reasoningbank"
 	"example.com/router/reasoningbank/llm"
 	"example.com/router/store"
@@ -46,12 +46,12 @@ func (c *console) install(o install.Options) (err error) {
 	if o.Executable, err = os.Executable(); err != nil {
 		return fmt.Errorf("find this program: %w", err)
 	}
-	folder := install.Folder(c.app.ClaudeDir)
+	folder := install.Folder(c.engine.ClaudeDir)
 	if err := folder.Install(o); err != nil {
 		return err
 	}
 	status := folder.Inspect(o.Executable)
-	if _, err := c.app.Config(); err != nil {
+	if _, err := c.engine.Config(); err != nil {
 		status.Problems = append(status.Problems, "nothing is routed until this is mended: "+err.Error())
 	}
 	for _, problem := range status.Problems {
@@ -61,10 +61,10 @@ func (c *console) install(o install.Options) (err error) {
 		if status.Mode == install.Plugin {
 			p.Printf("Installed the plugin in %s", status.Plugin)
 			p.Text(ui.Plain, "In new sessions, each prompt gets its effort, and each sub-agent its model and effort.")
-			p.Text(ui.Plain, "Your saved route, %s, is now only the baseline. In a session, /route shows the route and pins one.", c.app.SavedRoute())
+			p.Text(ui.Plain, "Your saved route, %s, is now only the baseline. In a session, /route shows the route and pins one.", c.engine.SavedRoute())
 		} else {
 			p.Printf("Installed hooks in %s", status.Settings)
-			p.Text(ui.Plain, "In new sessions, each sub-agent gets its model and effort, with your saved route, %s, as the baseline.", c.app.SavedRoute())
+			p.Text(ui.Plain, "In new sessions, each sub-agent gets its model and effort, with your saved route, %s, as the baseline.", c.engine.SavedRoute())
 			p.Text(ui.Plain, "Settings hooks cannot route the main loop or retry a refused model, and there is no /route, route tool or spinner.")
 		}
 		if o.StatusLine && status.StatusLine == install.UserStatusLine {
@@ -99,21 +99,21 @@ func recorded() []string {
 }
 
 func (c *console) uninstall(purge bool) error {
-	folder := install.Folder(c.app.ClaudeDir)
+	folder := install.Folder(c.engine.ClaudeDir)
 	result := struct {
 		Removed  install.Mode `json:"removed"`
 		Home     string       `json:"home"`
 		BankKept bool         `json:"bankKept"`
-	}{Removed: folder.Inspect("").Mode, Home: c.app.Home}
+	}{Removed: folder.Inspect("").Mode, Home: c.engine.Home}
 	if err := folder.Uninstall(); err != nil {
 		return err
 	}
 	if purge {
-		if err := folder.Purge(c.app.Home, recorded()...); err != nil {
+		if err := folder.Purge(c.engine.Home, recorded()...); err != nil {
 			return err
 		}
 	}
-	result.BankKept = c.app.HasBank()
+	result.BankKept = c.engine.HasBank()
 	return c.print(result, func(p *ui.Page) {
 		if result.Removed == install.None {
 			p.Text(ui.Plain, "The router was not installed.")

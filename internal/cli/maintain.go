@@ -51,12 +51,12 @@ If the config names a judge, this is the only command that asks it anything.
 					return errors.Join(err, ctx.Err())
 				}
 				// Between rounds it holds nothing, and a fault may have passed by the next.
-				if err := errors.Join(err, c.app.Close()); err != nil {
+				if err := errors.Join(err, c.engine.Close()); err != nil {
 					c.warn("%v", err)
 				}
 				select {
 				case <-time.After(every):
-					c.app.ReloadConfig()
+					c.engine.ReloadConfig()
 				case <-ctx.Done():
 					return ctx.Err()
 				}
@@ -70,7 +70,7 @@ If the config names a judge, this is the only command that asks it anything.
 
 // maintain runs one round and prints it. A judge that fails stops nothing else.
 func (c *console) maintain(ctx context.Context) error {
-	bank, err := c.app.Bank(ctx)
+	bank, err := c.engine.Bank(ctx)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (c *console) maintain(ctx context.Context) error {
 		judgeErr = fmt.Errorf("judge: %w", judgeErr)
 	}
 	if m.Consolidation, err = bank.Consolidate(ctx); err == nil {
-		err = errors.Join(learn.Tidy(ctx, bank), session.NewStore(c.app.Home).Expire(c.app.Now()))
+		err = errors.Join(learn.Tidy(ctx, bank), session.NewStore(c.engine.Home).Expire(c.engine.Now()))
 	}
 	if err == nil {
 		err = c.print(m, func(p *ui.Page) { printMaintenance(p, m) })
@@ -90,7 +90,7 @@ func (c *console) maintain(ctx context.Context) error {
 
 // review runs the config's judge. It returns nil if there is none.
 func (c *console) review(ctx context.Context, bank *reasoningbank.Bank) (*llm.Review, error) {
-	cfg, err := c.app.Config()
+	cfg, err := c.engine.Config()
 	if err != nil || cfg.Judge.URL == "" {
 		return nil, err
 	}
@@ -99,8 +99,8 @@ func (c *console) review(ctx context.Context, bank *reasoningbank.Bank) (*llm.Re
 		return nil, errors.New("the variable that judge.keyEnv names is not set")
 	}
 	review, err := llm.Reviewer{
-		Options: cfg.Judge, Bank: bank, Key: key, Threshold: cfg.Bank.DistillationThreshold, Now: c.app.Now,
-		Excluded: func(project string) bool { return c.app.In(project).Excluded() },
+		Options: cfg.Judge, Bank: bank, Key: key, Threshold: cfg.Bank.DistillationThreshold, Now: c.engine.Now,
+		Excluded: func(project string) bool { return c.engine.In(project).Excluded() },
 	}.Review(ctx)
 	return &review, err
 }

@@ -22,7 +22,7 @@ Each tool's description costs a session tokens, so --tools picks among sets.`,
   claude mcp add router -- router mcp --tools hooks,swarm`,
 		Args: cobra.NoArgs,
 		RunE: c.run(func(ctx context.Context, _ []string) error {
-			server, err := mcpserver.New(c.app, sets, func(err error) { c.warn("%v", err) })
+			server, err := mcpserver.New(c.engine, sets, func(err error) { c.warn("%v", err) })
 			if err != nil {
 				return usageError{err}
 			}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
@@ -48,7 +48,7 @@ func (s *scope) flags(cmd *cobra.Command) {
 }
 
 // project returns the root of the one project, or "" for all.
-func (s scope) project(a *app.App) string {
+func (s scope) project(a *engine.Engine) string {
 	if s.all {
 		return ""
 	}
@@ -99,11 +99,11 @@ func memoryListCommand(c *console) *cobra.Command {
 			if err := q.check(mostListed); err != nil {
 				return err
 			}
-			bank, err := c.app.Bank(ctx)
+			bank, err := c.engine.Bank(ctx)
 			if err != nil {
 				return err
 			}
-			filter := reasoningbank.Filter{Project: q.project(c.app), Kind: q.kind, Limit: q.limit}
+			filter := reasoningbank.Filter{Project: q.project(c.engine), Kind: q.kind, Limit: q.limit}
 			lessons, err := bank.Lessons(ctx, filter)
 			if err != nil {
 				return err
@@ -145,7 +145,7 @@ func memorySearchCommand(c *console) *cobra.Command {
 			if err := q.check(maxFound); err != nil {
 				return err
 			}
-			m, err := q.search(ctx, c.app, text)
+			m, err := q.search(ctx, c.engine, text)
 			if err != nil {
 				return err
 			}
@@ -159,7 +159,7 @@ func memorySearchCommand(c *console) *cobra.Command {
 // maxFound is the most that a search gives, and what it sifts for one kind.
 const maxFound = 100
 
-func (q memoryQuery) search(ctx context.Context, a *app.App, text string) (memories, error) {
+func (q memoryQuery) search(ctx context.Context, a *engine.Engine, text string) (memories, error) {
 	m := memories{[]reasoningbank.Recollection{}, []reasoningbank.Match{}}
 	bank, err := a.Bank(ctx)
 	if err != nil {
@@ -251,11 +251,11 @@ func memoryShowCommand(c *console) *cobra.Command {
 		Example: `  router memory show 3f9c2ab41d07e655`,
 		Args:    cobra.ExactArgs(1),
 		RunE: c.run(func(ctx context.Context, args []string) error {
-			r, err := c.app.Find(ctx, args[0])
+			r, err := c.engine.Find(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			if project := s.project(c.app); project != "" && r.Project() != project {
+			if project := s.project(c.engine); project != "" && r.Project() != project {
 				return fmt.Errorf("%s is of another project: add --all to see it", args[0])
 			}
 			if r.Lesson != nil {
@@ -328,14 +328,14 @@ close to it. Secrets are taken out first.`,
 			if note.Text = strings.TrimSpace(strings.Join(args, " ")); note.Text == "" {
 				return usagef("the note is empty")
 			}
-			if c.app.Excluded() {
-				return app.ErrExcluded
+			if c.engine.Excluded() {
+				return engine.ErrExcluded
 			}
-			bank, err := c.app.Bank(ctx)
+			bank, err := c.engine.Bank(ctx)
 			if err != nil {
 				return err
 			}
-			note.Project, note.Cue, note.Time = c.app.Project(), note.Key, c.app.Now()
+			note.Project, note.Cue, note.Time = c.engine.Project(), note.Key, c.engine.Now()
 			if tally, err := bank.Remember(ctx, note); err != nil {
 				return err
 			} else if tally.Forgotten > 0 {

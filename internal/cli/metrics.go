@@ -23,7 +23,7 @@ func metricsCommand(c *console) *cobra.Command {
   router metrics --project . --json`,
 		Args: cobra.NoArgs,
 		RunE: c.run(func(ctx context.Context, _ []string) error {
-			bank, err := c.app.Bank(ctx)
+			bank, err := c.engine.Bank(ctx)
 			if err != nil {
 				return err
 			}
@@ -43,7 +43,7 @@ func (c *console) projectAt(path string) string {
 	if path == "" {
 		return ""
 	}
-	return c.app.In(path).Project()
+	return c.engine.In(path).Project()
 }
 
 func printMetrics(p *ui.Page, m reasoningbank.Metrics) {

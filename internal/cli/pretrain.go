@@ -52,7 +52,7 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 	defer stop()
 	bar := ui.NewBar(c.Stderr, c.Getenv)
 	opts.Progress = func(p learn.Progress) { bar.Show("Reading "+p.Stage, p.Done, p.Total) }
-	summary, err := learn.Pretrain(ctx, c.app, opts)
+	summary, err := learn.Pretrain(ctx, c.engine, opts)
 	bar.Clear()
 	if err != nil {
 		return err

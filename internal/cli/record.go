@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -26,7 +26,7 @@ const (
 )
 
 type recordOptions struct {
-	statement app.Statement
+	statement engine.Statement
 	batch     string
 }
 
@@ -80,13 +80,13 @@ the defaults for every line. If any line is bad, nothing is stored.`,
 	return cmd
 }
 
-func (c *console) recordOne(ctx context.Context, s app.Statement) error {
-	attempt, err := c.app.Attempt(s)
+func (c *console) recordOne(ctx context.Context, s engine.Statement) error {
+	attempt, err := c.engine.Attempt(s)
 	if err != nil {
 		return err
 	}
 	attempts := []trajectories.Trajectory{attempt}
-	if err := c.app.Record(ctx, attempts); err != nil {
+	if err := c.engine.Record(ctx, attempts); err != nil {
 		return err
 	}
 	r := receiptFor(attempts[0])
@@ -105,7 +105,7 @@ func (c *console) recordBatch(ctx context.Context, o recordOptions) error {
 		if err := line.Decode(&s); err != nil {
 			return err
 		}
-		attempt, err := c.app.Attempt(s)
+		attempt, err := c.engine.Attempt(s)
 		attempts = append(attempts, attempt)
 		return line.Wrap(err)
 	})
@@ -115,7 +115,7 @@ func (c *console) recordBatch(ctx context.Context, o recordOptions) error {
 	out := bufio.NewWriter(c.Stdout)
 	answers := jsonEncoder(out)
 	for chunk := range slices.Chunk(attempts, commitEvery) {
-		if err := c.app.Record(ctx, chunk); err != nil {
+		if err := c.engine.Record(ctx, chunk); err != nil {
 			return err
 		}
 		for _, t := range chunk {

@@ -58,14 +58,14 @@ from the current one alone.`,
 }
 
 func (c *console) buildReport(ctx context.Context, o reportOptions) (report.Report, error) {
-	bank, err := c.app.Bank(ctx)
+	bank, err := c.engine.Bank(ctx)
 	if err != nil {
 		return report.Report{}, err
 	}
-	cfg, _ := c.app.Config() // the bank has opened, so it is sound
-	now, project := c.app.Now(), c.projectAt(o.project)
+	cfg, _ := c.engine.Config() // the bank has opened, so it is sound
+	now, project := c.engine.Now(), c.projectAt(o.project)
 	options := report.Options{
-		Project: project, Here: cmp.Or(project, c.app.Project()), Policy: cfg.Policy, Saved: c.app.SavedRoute(), Zone: now.Location(),
+		Project: project, Here: cmp.Or(project, c.engine.Project()), Policy: cfg.Policy, Saved: c.engine.SavedRoute(), Zone: now.Location(),
 	}
 	if o.days > 0 {
 		options.Since = now.AddDate(0, 0, -int(o.days))
@@ -84,7 +84,7 @@ func (c *console) writeReport(r report.Report, name string) error {
 	if err := r.WriteHTML(&page); err != nil {
 		return err
 	}
-	path := c.app.Abs(name)
+	path := c.engine.Abs(name)
 	if err := atomicfile.Write(path, page.Bytes(), 0o600); err != nil {
 		return err
 	}

@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
 
 // routeOptions are the flags that route and explain share.
 type routeOptions struct {
-	question app.Question
+	question engine.Question
 	batch    string
 }
 
@@ -32,7 +32,7 @@ func (o *routeOptions) register(cmd *cobra.Command) {
 }
 
 func routeCommand(c *console) *cobra.Command {
-	o := routeOptions{question: app.Question{Brief: true}}
+	o := routeOptions{question: engine.Question{Brief: true}}
 	cmd := &cobra.Command{
 		Use:   "route TASK",
 		Short: "Decide the model and effort for a task",
@@ -61,7 +61,7 @@ func (c *console) decide(ctx context.Context, o routeOptions, args []string, vie
 	}
 	if o.batch == "" {
 		o.question.Task = strings.Join(args, " ")
-		d, err := c.app.Ask(ctx, o.question)
+		d, err := c.engine.Ask(ctx, o.question)
 		if err != nil {
 			return err
 		}
@@ -70,11 +70,11 @@ func (c *console) decide(ctx context.Context, o routeOptions, args []string, vie
 	answers := jsonEncoder(c.Stdout)
 	return c.eachLine(o.batch, func(line textio.Line) error {
 		q := o.question
-		q.Failed = append(app.Strings(nil), q.Failed...)
+		q.Failed = append(engine.Strings(nil), q.Failed...)
 		if err := line.Decode(&q); err != nil {
 			return err
 		}
-		d, err := c.app.Ask(ctx, q)
+		d, err := c.engine.Ask(ctx, q)
 		if err != nil {
 			return line.Wrap(err)
 		}
@@ -94,7 +94,7 @@ func taskOrBatch(args []string, batch string) error {
 
 // eachLine calls f for each line of a JSON Lines file that the user named.
 func (c *console) eachLine(name string, f func(textio.Line) error) error {
-	if _, err := c.app.Config(); err != nil {
+	if _, err := c.engine.Config(); err != nil {
 		return err // rather than blame the first line
 	}
 	r, err := c.open(name)

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/internal/textio"
 )
 
@@ -38,13 +38,13 @@ and leaves out what it cannot read.`,
 				const maxInput = 1 << 20
 				_ = json.NewDecoder(textio.NewReader(io.LimitReader(c.Stdin, maxInput))).Decode(&host) // the rest is still worth showing
 			}
-			line := handlers.StatusLineOf(ctx, c.app.In(host.Dir), host.Session)
+			line := ops.StatusLineOf(ctx, c.engine.In(host.Dir), host.Session)
 			return c.print(line, func(p *ui.Page) { p.Printf("%s", textio.OneLine(statusText(line, host.Model.Name))) })
 		}),
 	}
 }
 
-func statusText(line handlers.StatusLine, hostModel string) string {
+func statusText(line ops.StatusLine, hostModel string) string {
 	parts := []string{cmp.Or(hostModel, "router")}
 	switch {
 	case line.Off:

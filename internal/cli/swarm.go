@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 )
 
 // A swarmConsole is the console and what every swarm command shares.
 type swarmConsole struct {
 	*console
-	caller handlers.Caller
+	caller ops.Caller
 }
 
 func swarmCommand(c *console) *cobra.Command {
@@ -34,8 +34,8 @@ sub-agent or session, else the user's name. An agent joins with its first action
 	}
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&s.caller.As, "as", "", "act as the agent of this `name`")
-	flags.StringVar(&s.caller.HostAgent, handlers.HostAgentFlag, "", "the sub-agent that runs this; the plugin adds it")
-	flags.Lookup(handlers.HostAgentFlag).Hidden = true
+	flags.StringVar(&s.caller.HostAgent, ops.HostAgentFlag, "", "the sub-agent that runs this; the plugin adds it")
+	flags.Lookup(ops.HostAgentFlag).Hidden = true
 	cmd.AddCommand(
 		s.send(), s.broadcast(), s.messages(),
 		s.patternBroadcast(), s.patterns(), s.importPattern(),
@@ -69,9 +69,9 @@ func (w words) whole(i int, name string) (int, error) {
 }
 
 // swarmOp completes a command that calls one operation and prints its result.
-func swarmOp[T any](s *swarmConsole, cmd *cobra.Command, do func(context.Context, handlers.Swarm, words) (T, error), text func(*ui.Page, T)) *cobra.Command {
+func swarmOp[T any](s *swarmConsole, cmd *cobra.Command, do func(context.Context, ops.Swarm, words) (T, error), text func(*ui.Page, T)) *cobra.Command {
 	cmd.RunE = s.run(func(ctx context.Context, args []string) error {
-		result, err := do(ctx, handlers.Swarm{App: s.app}, args)
+		result, err := do(ctx, ops.Swarm{Engine: s.engine}, args)
 		return show(s, result, err, text)
 	})
 	return cmd
@@ -85,6 +85,6 @@ func show[T any](s *swarmConsole, result T, err error, text func(*ui.Page, T)) e
 	return s.print(result, func(p *ui.Page) { text(p, result) })
 }
 
-func (s *swarmConsole) id(args words) handlers.SwarmID {
-	return handlers.SwarmID{Caller: s.caller, ID: args.at(0)}
+func (s *swarmConsole) id(args words) ops.SwarmID {
+	return ops.SwarmID{Caller: s.caller, ID: args.at(0)}
 }

@@ -6,12 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/swarm"
 )
 
 func (s *swarmConsole) init() *cobra.Command {
-	var in handlers.SwarmInit
+	var in ops.SwarmInit
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "init",
 		Short: "Set the topology and the most agents",
@@ -19,8 +19,8 @@ func (s *swarmConsole) init() *cobra.Command {
 agents that may join. A swarm works without either.`,
 		Example: `  router swarm init --topology hierarchical --max-agents 8`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Settings, error) {
-		return ops.Init(ctx, in)
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (swarm.Settings, error) {
+		return sw.Init(ctx, in)
 	}, printSwarmSettings)
 	cmd.Flags().StringVar(&in.Topology, "topology", string(swarm.Mesh), "mesh, hierarchical, ring or star")
 	cmd.Flags().IntVar(&in.MaxAgents, "max-agents", 0, "the most live agents that may join; 0 for no limit")
@@ -28,7 +28,7 @@ agents that may join. A swarm works without either.`,
 }
 
 func (s *swarmConsole) join() *cobra.Command {
-	var in handlers.SwarmJoin
+	var in ops.SwarmJoin
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "join",
 		Short: "Register, and say what you are good for",
@@ -36,9 +36,9 @@ func (s *swarmConsole) join() *cobra.Command {
 then arrive by themselves.`,
 		Example: `  router swarm join --as tester --type tester --capabilities go,playwright`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Agent, error) {
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (swarm.Agent, error) {
 		in.Caller = s.caller
-		return ops.Join(ctx, in)
+		return sw.Join(ctx, in)
 	}, func(p *ui.Page, a swarm.Agent) { p.Printf("Joined as %s.", a.Name) })
 	cmd.Flags().StringVar(&in.Type, "type", "", "your `role`, such as coder or tester")
 	cmd.Flags().StringSliceVar(&in.Capabilities, "capabilities", nil, "a `list` of what you can do")
@@ -52,8 +52,8 @@ func (s *swarmConsole) leave() *cobra.Command {
 		Long:    `Stop being live, so that no vote waits for you. Your messages are kept.`,
 		Example: `  router swarm leave --as tester`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Agent, error) {
-		return ops.Leave(ctx, s.caller)
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (swarm.Agent, error) {
+		return sw.Leave(ctx, s.caller)
 	}, func(p *ui.Page, a swarm.Agent) { p.Printf("%s has left.", a.Name) })
 }
 
@@ -65,8 +65,8 @@ func (s *swarmConsole) agents() *cobra.Command {
 from.`,
 		Example: `  router swarm agents`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (handlers.SwarmAgents, error) {
-		return ops.Agents(ctx, s.caller)
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (ops.SwarmAgents, error) {
+		return sw.Agents(ctx, s.caller)
 	}, printSwarmAgents)
 }
 
@@ -78,13 +78,13 @@ func (s *swarmConsole) stats() *cobra.Command {
 agents.`,
 		Example: `  router swarm stats --json`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (swarm.Stats, error) {
-		return ops.Stats(ctx, s.caller)
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (swarm.Stats, error) {
+		return sw.Stats(ctx, s.caller)
 	}, printSwarmStats)
 }
 
 func (s *swarmConsole) events() *cobra.Command {
-	var in handlers.SwarmEventQuery
+	var in ops.SwarmEventQuery
 	var follow bool
 	cmd := &cobra.Command{
 		Use:   "events",
@@ -94,20 +94,20 @@ interrupted, and --json then prints one event a line.`,
 		Example: `  router swarm events --follow`,
 		Args:    cobra.NoArgs,
 		RunE: s.run(func(ctx context.Context, _ []string) error {
-			ops := handlers.Swarm{App: s.app}
+			sw := ops.Swarm{Engine: s.engine}
 			in.Caller = s.caller
 			if follow {
 				ctx, stop := interruptible(ctx)
 				defer stop()
-				return ops.Follow(ctx, in, func(e swarm.Event) error {
+				return sw.Follow(ctx, in, func(e swarm.Event) error {
 					return s.print(e, func(p *ui.Page) { printEvents(p, e) })
 				})
 			}
-			list, err := ops.Events(ctx, in)
-			return show(s, list, err, func(p *ui.Page, list handlers.SwarmEvents) { printEvents(p, list.Events...) })
+			list, err := sw.Events(ctx, in)
+			return show(s, list, err, func(p *ui.Page, list ops.SwarmEvents) { printEvents(p, list.Events...) })
 		}),
 	}
-	cmd.Flags().IntVar(&in.Limit, "limit", handlers.DefaultEvents, "how many of the latest to show")
+	cmd.Flags().IntVar(&in.Limit, "limit", ops.DefaultEvents, "how many of the latest to show")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep showing new events")
 	return cmd
 }

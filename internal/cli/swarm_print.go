@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/internal/textio"
 	"example.com/router/swarm"
 )
@@ -39,7 +39,7 @@ func printSent(p *ui.Page, m swarm.Message) {
 }
 
 // printMessages indents what was said, so that it cannot pose as another message.
-func printMessages(p *ui.Page, list handlers.SwarmMessages) {
+func printMessages(p *ui.Page, list ops.SwarmMessages) {
 	if list.Count == 0 {
 		p.Printf("No messages.")
 	}
@@ -53,7 +53,7 @@ func printOffered(p *ui.Page, pattern swarm.Pattern) {
 	p.Printf("Offered %s in %s.", pattern.ID, pattern.Domain)
 }
 
-func printPatterns(p *ui.Page, list handlers.SwarmPatterns) {
+func printPatterns(p *ui.Page, list ops.SwarmPatterns) {
 	if list.Count == 0 {
 		p.Printf("No patterns.")
 	}
@@ -66,7 +66,7 @@ func printPatterns(p *ui.Page, list handlers.SwarmPatterns) {
 	}
 }
 
-func printImported(p *ui.Page, imported handlers.ImportedPattern) {
+func printImported(p *ui.Page, imported ops.ImportedPattern) {
 	p.Printf("Imported as lesson %s: %s", imported.Lesson.ID, imported.Lesson.Text)
 }
 
@@ -87,7 +87,7 @@ func printConsensus(p *ui.Page, c swarm.Consensus) {
 	}
 }
 
-func printCast(p *ui.Page, cast handlers.CastVote) {
+func printCast(p *ui.Page, cast ops.CastVote) {
 	if cast.Status == swarm.Pending {
 		p.Printf("Vote accepted. %s of live agents have voted.", textio.Percent(cast.Participation))
 		return
@@ -96,7 +96,7 @@ func printCast(p *ui.Page, cast handlers.CastVote) {
 	printConsensus(p, cast.Consensus)
 }
 
-func printVotes(p *ui.Page, votes handlers.SwarmVotes) {
+func printVotes(p *ui.Page, votes ops.SwarmVotes) {
 	if votes.Count == 0 {
 		p.Printf("No votes.")
 	}
@@ -109,7 +109,7 @@ func printHandoff(p *ui.Page, h swarm.Handoff) {
 	p.Printf("%s from %s to %s is %s.", h.ID, h.From, recipient(h.To), h.Status)
 }
 
-func printAccepted(p *ui.Page, a handlers.AcceptedHandoff) {
+func printAccepted(p *ui.Page, a ops.AcceptedHandoff) {
 	p.Printf("%s\n### Route\n\n%s\n", a.Markdown, a.Route.Route)
 	p.Printf(`When done: router swarm complete-handoff %s '{"success": true}' --as %s`, a.ID, a.To)
 	p.Printf(`Add "model" and "effort" to that JSON to say what did the work.`)
@@ -129,7 +129,7 @@ func printSwarmSettings(p *ui.Page, s swarm.Settings) {
 	p.Printf("A %s swarm of %s.", s.Topology, limit)
 }
 
-func printSwarmAgents(p *ui.Page, list handlers.SwarmAgents) {
+func printSwarmAgents(p *ui.Page, list ops.SwarmAgents) {
 	printRows(p, "agents", list.Agents, func(a swarm.Agent) []string {
 		state := "away"
 		if a.Live {

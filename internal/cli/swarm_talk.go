@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/swarm"
 )
 
@@ -18,8 +18,8 @@ const messageHelp = `
 TYPE is context (the default), pattern, handoff, consensus, result or query.
 PRIORITY is low, normal (the default), high or critical.`
 
-func (s *swarmConsole) message(args words) handlers.SwarmBroadcast {
-	return handlers.SwarmBroadcast{Caller: s.caller, Content: args.at(0), Type: args.at(1), Priority: args.at(2)}
+func (s *swarmConsole) message(args words) ops.SwarmBroadcast {
+	return ops.SwarmBroadcast{Caller: s.caller, Content: args.at(0), Type: args.at(1), Priority: args.at(2)}
 }
 
 func (s *swarmConsole) send() *cobra.Command {
@@ -29,8 +29,8 @@ func (s *swarmConsole) send() *cobra.Command {
 		Long:    "Leave a message for an agent, who need not have joined yet.\n" + messageHelp,
 		Example: `  router swarm send tester "which suite covers login?" query high`,
 		Args:    cobra.RangeArgs(2, 4),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Message, error) {
-		return ops.Send(ctx, handlers.SwarmSend{To: args[0], SwarmBroadcast: s.message(args[1:])})
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Message, error) {
+		return sw.Send(ctx, ops.SwarmSend{To: args[0], SwarmBroadcast: s.message(args[1:])})
 	}, printSent)
 }
 
@@ -41,24 +41,24 @@ func (s *swarmConsole) broadcast() *cobra.Command {
 		Long:    "Leave a message for every other agent, including those that join within a day.\n" + messageHelp,
 		Example: `  router swarm broadcast "main is red; do not merge"`,
 		Args:    cobra.RangeArgs(1, 3),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Message, error) {
-		return ops.Broadcast(ctx, s.message(args))
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Message, error) {
+		return sw.Broadcast(ctx, s.message(args))
 	}, printSent)
 }
 
 func (s *swarmConsole) messages() *cobra.Command {
-	var in handlers.SwarmInbox
+	var in ops.SwarmInbox
 	var wait bool
 	var timeout time.Duration
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "messages [LIMIT] [TYPE]",
 		Short: "Receive your waiting messages",
 		Long: `Receive your waiting messages: the most urgent first, and then the oldest. Each
-is delivered once. LIMIT is ` + strconv.Itoa(handlers.DefaultMessages) + ` by default.`,
+is delivered once. LIMIT is ` + strconv.Itoa(ops.DefaultMessages) + ` by default.`,
 		Example: `  router swarm messages
   router swarm messages 1 result --wait --timeout 5m`,
 		Args: cobra.MaximumNArgs(2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (out handlers.SwarmMessages, err error) {
+	}, func(ctx context.Context, sw ops.Swarm, args words) (out ops.SwarmMessages, err error) {
 		in.Caller, in.Type, in.WaitMS = s.caller, args.at(1), timeout.Milliseconds()
 		if in.Limit, err = args.whole(0, "LIMIT"); err != nil {
 			return out, err
@@ -71,7 +71,7 @@ is delivered once. LIMIT is ` + strconv.Itoa(handlers.DefaultMessages) + ` by de
 			ctx, stop = interruptible(ctx)
 			defer stop()
 		}
-		return ops.Messages(ctx, in)
+		return sw.Messages(ctx, in)
 	}, printMessages)
 	cmd.Flags().BoolVar(&wait, "wait", false, "if there is none, wait for one")
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "wait no longer than this `duration`, such as 30s")
@@ -88,8 +88,8 @@ func (s *swarmConsole) patternBroadcast() *cobra.Command {
 		Long:    `Offer a way of working to every agent. Any of them may import it as a lesson.`,
 		Example: `  router swarm pattern-broadcast "reset the fake clock in each test" testing`,
 		Args:    cobra.RangeArgs(1, 2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Pattern, error) {
-		return ops.BroadcastPattern(ctx, handlers.SwarmPattern{Caller: s.caller, Strategy: args[0], Domain: args.at(1), Quality: &quality})
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Pattern, error) {
+		return sw.BroadcastPattern(ctx, ops.SwarmPattern{Caller: s.caller, Strategy: args[0], Domain: args.at(1), Quality: &quality})
 	}, printOffered)
 	cmd.Flags().Float64Var(&quality, "quality", swarm.DefaultQuality, "how well it has worked, from 0 to 1")
 	return cmd
@@ -102,14 +102,14 @@ func (s *swarmConsole) patterns() *cobra.Command {
 		Long:    `List the patterns on offer, and who has imported each. An empty DOMAIN is any.`,
 		Example: `  router swarm patterns testing 0.8`,
 		Args:    cobra.MaximumNArgs(2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (out handlers.SwarmPatterns, err error) {
-		in := handlers.SwarmPatternQuery{Caller: s.caller, Domain: args.at(0)}
+	}, func(ctx context.Context, sw ops.Swarm, args words) (out ops.SwarmPatterns, err error) {
+		in := ops.SwarmPatternQuery{Caller: s.caller, Domain: args.at(0)}
 		if len(args) > 1 {
 			if in.MinQuality, err = strconv.ParseFloat(args[1], 64); err != nil {
 				return out, usagef("MIN_QUALITY is %.40q: give a number from 0 to 1", args[1])
 			}
 		}
-		return ops.Patterns(ctx, in)
+		return sw.Patterns(ctx, in)
 	}, printPatterns)
 }
 
@@ -121,8 +121,8 @@ func (s *swarmConsole) importPattern() *cobra.Command {
 acknowledge it.`,
 		Example: `  router swarm import-pattern pattern_k3v7q2m4x6ab`,
 		Args:    cobra.ExactArgs(1),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.ImportedPattern, error) {
-		return ops.ImportPattern(ctx, s.id(args))
+	}, func(ctx context.Context, sw ops.Swarm, args words) (ops.ImportedPattern, error) {
+		return sw.ImportPattern(ctx, s.id(args))
 	}, printImported)
 }
 
@@ -134,8 +134,8 @@ func (s *swarmConsole) consensus() *cobra.Command {
 soon as every live agent has voted. Most votes wins; a tie is reported as a tie.`,
 		Example: `  router swarm consensus "which queue?" redis,postgres,sqs 60000`,
 		Args:    cobra.RangeArgs(2, 3),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Consensus, error) {
-		in := handlers.SwarmQuestion{Caller: s.caller, Question: args[0], Options: strings.Split(args[1], ",")}
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Consensus, error) {
+		in := ops.SwarmQuestion{Caller: s.caller, Question: args[0], Options: strings.Split(args[1], ",")}
 		timeout, err := args.whole(2, "TIMEOUT_MS")
 		if err != nil {
 			return swarm.Consensus{}, err
@@ -143,7 +143,7 @@ soon as every live agent has voted. Most votes wins; a tie is reported as a tie.
 		if timeout > 0 {
 			in.TimeoutMS = new(int64(timeout))
 		}
-		return ops.Propose(ctx, in)
+		return sw.Propose(ctx, in)
 	}, printConsensus)
 }
 
@@ -154,8 +154,8 @@ func (s *swarmConsole) vote() *cobra.Command {
 		Long:    `Cast your one vote. A second one, a late one or an unknown option is refused.`,
 		Example: `  router swarm vote consensus_k3v7q2m4x6ab postgres`,
 		Args:    cobra.ExactArgs(2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.CastVote, error) {
-		cast, err := ops.Vote(ctx, handlers.SwarmBallot{SwarmID: s.id(args), Option: args[1]})
+	}, func(ctx context.Context, sw ops.Swarm, args words) (ops.CastVote, error) {
+		cast, err := sw.Vote(ctx, ops.SwarmBallot{SwarmID: s.id(args), Option: args[1]})
 		if err != nil && s.json {
 			err = errors.Join(err, s.printJSON(map[string]any{"accepted": false, "reason": err.Error()}))
 		}
@@ -171,12 +171,12 @@ func (s *swarmConsole) consensusStatus() *cobra.Command {
 		Example: `  router swarm consensus-status consensus_k3v7q2m4x6ab`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: s.run(func(ctx context.Context, args []string) error {
-			ops := handlers.Swarm{App: s.app}
+			sw := ops.Swarm{Engine: s.engine}
 			if id := words(args).at(0); id != "" {
-				vote, err := ops.Standing(ctx, handlers.SwarmVoteQuery{Caller: s.caller, ID: id})
+				vote, err := sw.Standing(ctx, ops.SwarmVoteQuery{Caller: s.caller, ID: id})
 				return show(s, vote, err, printConsensus)
 			}
-			votes, err := ops.Votes(ctx, s.caller)
+			votes, err := sw.Votes(ctx, s.caller)
 			return show(s, votes, err, printVotes)
 		}),
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/ops"
 	"example.com/router/swarm"
 )
 
@@ -18,12 +18,12 @@ func (s *swarmConsole) handoff() *cobra.Command {
 under filesModified, patternsUsed, decisions, blockers and nextSteps.`,
 		Example: `  router swarm handoff tester "test the login flow" '{"filesModified": ["auth/login.go"]}'`,
 		Args:    cobra.RangeArgs(2, 3),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Handoff, error) {
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Handoff, error) {
 		known, err := swarm.ParseContext(args.at(2))
 		if err != nil {
 			return swarm.Handoff{}, err
 		}
-		return ops.Hand(ctx, handlers.SwarmHandoff{Caller: s.caller, To: args[0], Description: args[1], Context: known})
+		return sw.Hand(ctx, ops.SwarmHandoff{Caller: s.caller, To: args[0], Description: args[1], Context: known})
 	}, printHandoff)
 }
 
@@ -35,9 +35,9 @@ func (s *swarmConsole) task() *cobra.Command {
 handoff.`,
 		Example: `  router swarm task "fix the flaky login test" high`,
 		Args:    cobra.RangeArgs(1, 2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.CreatedTask, error) {
-		return ops.CreateTask(ctx, handlers.SwarmTask{Caller: s.caller, Task: args[0], Priority: args.at(1)})
-	}, func(p *ui.Page, t handlers.CreatedTask) { printHandoff(p, t.Handoff) })
+	}, func(ctx context.Context, sw ops.Swarm, args words) (ops.CreatedTask, error) {
+		return sw.CreateTask(ctx, ops.SwarmTask{Caller: s.caller, Task: args[0], Priority: args.at(1)})
+	}, func(p *ui.Page, t ops.CreatedTask) { printHandoff(p, t.Handoff) })
 }
 
 func (s *swarmConsole) accept() *cobra.Command {
@@ -49,8 +49,8 @@ func (s *swarmConsole) accept() *cobra.Command {
 the work.`,
 		Example: `  router swarm accept-handoff handoff_k3v7q2m4x6ab`,
 		Args:    cobra.ExactArgs(1),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (handlers.AcceptedHandoff, error) {
-		return ops.Accept(ctx, s.id(args))
+	}, func(ctx context.Context, sw ops.Swarm, args words) (ops.AcceptedHandoff, error) {
+		return sw.Accept(ctx, s.id(args))
 	}, printAccepted)
 }
 
@@ -61,8 +61,8 @@ func (s *swarmConsole) reject() *cobra.Command {
 		Long:    `Turn down a pending handoff that names you, and tell its sender.`,
 		Example: `  router swarm reject-handoff handoff_k3v7q2m4x6ab "no access to staging"`,
 		Args:    cobra.RangeArgs(1, 2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Handoff, error) {
-		return ops.Reject(ctx, handlers.SwarmRejection{SwarmID: s.id(args), Reason: args.at(1)})
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Handoff, error) {
+		return sw.Reject(ctx, ops.SwarmRejection{SwarmID: s.id(args), Reason: args.at(1)})
 	}, printHandoff)
 }
 
@@ -78,12 +78,12 @@ JSON is any object. The bank reads "success", which is true unless you say, and
 did the work, with "cost" in USD if you know it.`,
 		Example: `  router swarm complete-handoff handoff_k3v7q2m4x6ab '{"success": true, "model": "sonnet", "effort": "medium"}'`,
 		Args:    cobra.RangeArgs(1, 2),
-	}, func(ctx context.Context, ops handlers.Swarm, args words) (swarm.Handoff, error) {
+	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Handoff, error) {
 		result, err := swarm.ParseResult(args.at(1))
 		if err != nil {
 			return swarm.Handoff{}, err
 		}
-		return ops.Complete(ctx, handlers.SwarmCompletion{SwarmID: s.id(args), Result: result})
+		return sw.Complete(ctx, ops.SwarmCompletion{SwarmID: s.id(args), Result: result})
 	}, printHandoff)
 }
 
@@ -95,9 +95,9 @@ func (s *swarmConsole) handoffs() *cobra.Command {
 		Long:    `List the project's pending handoffs, oldest first.`,
 		Example: `  router swarm handoffs --all`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (handlers.SwarmHandoffs, error) {
-		return ops.Handoffs(ctx, handlers.SwarmWorkQuery{Caller: s.caller, All: all})
-	}, func(p *ui.Page, list handlers.SwarmHandoffs) { printWork(p, "handoffs", list.Handoffs) })
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (ops.SwarmHandoffs, error) {
+		return sw.Handoffs(ctx, ops.SwarmWorkQuery{Caller: s.caller, All: all})
+	}, func(p *ui.Page, list ops.SwarmHandoffs) { printWork(p, "handoffs", list.Handoffs) })
 	cmd.Flags().BoolVar(&all, "all", false, "list the others too")
 	return cmd
 }
@@ -110,9 +110,9 @@ func (s *swarmConsole) tasks() *cobra.Command {
 		Long:    `List the project's pending tasks, the most urgent first.`,
 		Example: `  router swarm tasks --json`,
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, ops handlers.Swarm, _ words) (handlers.SwarmTasks, error) {
-		return ops.Tasks(ctx, handlers.SwarmWorkQuery{Caller: s.caller, All: all})
-	}, func(p *ui.Page, list handlers.SwarmTasks) { printWork(p, "tasks", list.Tasks) })
+	}, func(ctx context.Context, sw ops.Swarm, _ words) (ops.SwarmTasks, error) {
+		return sw.Tasks(ctx, ops.SwarmWorkQuery{Caller: s.caller, All: all})
+	}, func(p *ui.Page, list ops.SwarmTasks) { printWork(p, "tasks", list.Tasks) })
 	cmd.Flags().BoolVar(&all, "all", false, "list the others too")
 	return cmd
 }

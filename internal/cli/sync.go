@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/router/internal/app"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/teamsync"
 	"example.com/router/internal/textio"
 )
@@ -43,17 +43,17 @@ PostgreSQL's other variables and files.`,
 // withTeam adapts a function on the working folder's project for cobra.
 func (c *console) withTeam(f func(context.Context, teamsync.Project, []string) error) func(*cobra.Command, []string) error {
 	return c.run(func(ctx context.Context, args []string) error {
-		if c.app.Excluded() {
-			return app.ErrExcluded
+		if c.engine.Excluded() {
+			return engine.ErrExcluded
 		}
 		ctx, stop := interruptible(ctx)
 		defer stop()
-		bank, err := c.app.Bank(ctx)
+		bank, err := c.engine.Bank(ctx)
 		if err != nil {
 			return err
 		}
-		cfg, _ := c.app.Config() // the bank has opened, so it is sound
-		return f(ctx, teamsync.Project{Bank: bank, Root: c.app.Project(), Home: c.app.UserHome, Policy: cfg.Policy, Now: c.app.Now}, args)
+		cfg, _ := c.engine.Config() // the bank has opened, so it is sound
+		return f(ctx, teamsync.Project{Bank: bank, Root: c.engine.Project(), Home: c.engine.UserHome, Policy: cfg.Policy, Now: c.engine.Now}, args)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/reasoningbank/llm"
@@ -43,15 +44,23 @@ type Config struct {
 
 	Verbose  bool
 	Spinner  bool
-	Shadow   bool     // decide and record, but change nothing
-	Trial    float64  // the share of sessions left unrouted for comparison
-	Exclude  []string // folders, absolute or starting with ~
-	Lessons  bool     // offer close lessons to the model
+	Shadow   bool    // decide and record, but change nothing
+	Trial    float64 // the share of sessions left unrouted for comparison
+	Lessons  bool    // offer close lessons to the model
+	KeepWarm bool    // refresh an idle prompt cache where that pays
 	Guard    Guard
 	Hooks    Hooks
 	Bank     reasoningbank.Options
 	Embedder Embedder
 	Judge    llm.Options // none if URL is empty
+
+	HostJudge     bool // the host's smallest model judges turns, unless Judge names an endpoint
+	SecondOpinion bool // and is asked about a prompt whose phase is unsure
+
+	// Exclude holds folders as the user wrote them. If ExcludeUnreadable is set, a
+	// part of the list could not be read, and no folder is known to be safe.
+	Exclude           []string
+	ExcludeUnreadable bool
 
 	// Problems names each entry that was dropped, and why.
 	Problems []string
@@ -62,7 +71,7 @@ type Config struct {
 // Default returns the configuration of a user with no file.
 func Default() Config {
 	return Config{
-		Policy: routing.DefaultPolicy(), Spinner: true, Lessons: true, Guard: GuardOff,
+		Policy: models.Policy(), Spinner: true, Lessons: true, HostJudge: true, SecondOpinion: true, Guard: GuardOff,
 		Bank: reasoningbank.Options{}.WithDefaults(), written: map[string]bool{},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 )
 
@@ -68,7 +69,7 @@ func TestEntriesAreMergedOverTheDefaults(t *testing.T) {
 			t.Errorf("%s is %s, want %s", key, got[key], want)
 		}
 	}
-	if opus := c.Catalog["claude-opus-5-5"]; opus.Window != 200_000 || opus.Input != 4 || !opus.PerMessage {
+	if opus := c.Catalog.Specs["claude-opus-5-5"]; opus.Window != 200_000 || opus.Input != 4 || !opus.EffortByMessage {
 		t.Errorf("opus is %+v", opus)
 	}
 	for prompt, want := range map[string]routing.Phase{"WIP ultrathink": "triage", "ultrathink": routing.Escalate} {
@@ -173,7 +174,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"catalog": {"a": {"input": 0, "output": 0}}, "candidates": ["a"], "phases": {"x": {}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		c, _ := Read(strings.NewReader(text))
-		d, err := routing.Decide(t.Context(), c.Policy, nil, routing.Request{Task: "a task", Failed: []routing.Route{{Model: routing.Haiku}}})
+		d, err := routing.Decide(t.Context(), c.Policy, nil, routing.Request{Task: "a task", Failed: []routing.Route{{Model: models.Haiku}}})
 		if err == nil {
 			_, err = json.Marshal([]any{d, c.Settings()})
 		}

@@ -31,6 +31,8 @@ func (c *Config) keys() []field {
 		{"trial", between(&c.Trial, 0, 1)},
 		{"exclude", list(appended(&c.Exclude, parseFolder))},
 		{"lessons", set(&c.Lessons)},
+		{"keepWarm", set(&c.KeepWarm)},
+		{"secondOpinion", set(&c.SecondOpinion)},
 		{"guard", parsed(&c.Guard, parseGuard)},
 		{"hooks", c.setHooks},
 		{"bank", c.setBank},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -51,7 +50,7 @@ func (c *Config) setSpec(id string, e entry) error {
 	if spec.CacheWrite < 0 {
 		spec.CacheWrite = spec.Input * 1.25
 	}
-	c.Catalog[routing.Model(id)] = spec
+	c.Catalog.Specs[routing.Model(id)] = spec
 	return nil
 }
 
@@ -127,8 +126,8 @@ func (c *Config) setRules(e entry) error {
 	err := list(func(item entry) error {
 		items++
 		var rule routing.Rule
-		err := item.whole([]field{{"pattern", parsed(&rule.Pattern, parsePattern)}, {"phase", parsed(&rule.Phase, c.ParsePhase)}})
-		if err == nil && (rule.Pattern == nil || rule.Phase == "") {
+		err := item.whole([]field{{"pattern", parsed(&rule, parsePattern)}, {"phase", parsed(&rule.Phase, c.ParsePhase)}})
+		if err == nil && (rule.Pattern == "" || rule.Phase == "") {
 			err = errors.New("a rule needs a pattern and a phase")
 		}
 		if err == nil {
@@ -143,9 +142,9 @@ func (c *Config) setRules(e entry) error {
 	return err
 }
 
-func parsePattern(s string) (*regexp.Regexp, error) {
+func parsePattern(s string) (routing.Rule, error) {
 	if n := utf8.RuneCountInString(s); n == 0 || n > maxPattern {
-		return nil, fmt.Errorf("a pattern has from 1 to %d characters, and this has %d", maxPattern, n)
+		return routing.Rule{}, fmt.Errorf("a pattern has from 1 to %d characters, and this has %d", maxPattern, n)
 	}
-	return regexp.Compile("(?i)" + s)
+	return routing.NewRule(s, "")
 }

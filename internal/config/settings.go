@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 	"example.com/router/trajectories/redact"
 )
@@ -53,9 +54,9 @@ func (c Config) Settings() []Setting {
 	addFrom(len(c.Candidates) > 0, "candidates", candidates)
 	rules := []map[string]string{}
 	for _, rule := range c.Prompt {
-		rules = append(rules, map[string]string{"pattern": rule.String(), "phase": string(rule.Phase)})
+		rules = append(rules, map[string]string{"pattern": rule.Pattern, "phase": string(rule.Phase)})
 	}
-	addFrom(len(c.Prompt) != len(routing.DefaultPolicy().Prompt), "prompt", rules)
+	addFrom(len(c.Prompt) != len(models.Policy().Prompt), "prompt", rules)
 
 	for _, phase := range c.PhaseNames() {
 		route, own := c.PhaseRoute(phase), c.Phases[phase]
@@ -82,7 +83,7 @@ func (c Config) Settings() []Setting {
 		commands[i].Command = redact.String(commands[i].Command)
 	}
 	add("hooks.commands", commands)
-	addTable(add, "catalog.", c.Catalog)
+	addTable(add, "catalog.", c.Catalog.Specs)
 	return all
 }
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
 )
 
 // A Status is how bad a finding is.
@@ -35,7 +35,7 @@ type Report struct {
 
 // An exam is one run of the checks.
 type exam struct {
-	*app.App
+	*engine.Engine
 	executable string
 	check      string
 	findings   []Finding
@@ -48,8 +48,8 @@ func (e *exam) note(status Status, fix, format string, args ...any) {
 func (e *exam) ok(format string, args ...any) { e.note(OK, "", format, args...) }
 
 // Examine runs every check for the program at executable. It mends nothing.
-func Examine(ctx context.Context, a *app.App, executable string) Report {
-	e := &exam{App: a, executable: executable}
+func Examine(ctx context.Context, a *engine.Engine, executable string) Report {
+	e := &exam{Engine: a, executable: executable}
 	for _, check := range []struct {
 		name string
 		run  func(context.Context)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/router/internal/claudecode/install"
+	"example.com/router/internal/host/claudecode/install"
 	"example.com/router/internal/textio"
 )
 

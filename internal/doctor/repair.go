@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
 )
@@ -24,7 +24,7 @@ type Repair struct {
 }
 
 // checkBank reads the whole bank and tries its lock. Damage is an error.
-func checkBank(ctx context.Context, a *app.App) (h reasoningbank.Health, m reasoningbank.Metrics, err error) {
+func checkBank(ctx context.Context, a *engine.Engine) (h reasoningbank.Health, m reasoningbank.Metrics, err error) {
 	bank, err := a.Bank(ctx)
 	if err != nil {
 		return h, m, err
@@ -50,7 +50,7 @@ func checkBank(ctx context.Context, a *app.App) (h reasoningbank.Health, m reaso
 // Mend rebuilds the vector files that need it. If the database itself is damaged,
 // it first moves that aside and starts a new one with all that can be read of it.
 // Otherwise the repair that it returns is nil.
-func Mend(ctx context.Context, a *app.App) (repair *Repair, err error) {
+func Mend(ctx context.Context, a *engine.Engine) (repair *Repair, err error) {
 	if !a.HasBank() {
 		return nil, nil
 	}
@@ -68,7 +68,7 @@ func Mend(ctx context.Context, a *app.App) (repair *Repair, err error) {
 }
 
 // replaceBank builds the new bank beside the old, which moves only when that is done.
-func replaceBank(ctx context.Context, a *app.App) (*Repair, error) {
+func replaceBank(ctx context.Context, a *engine.Engine) (*Repair, error) {
 	_ = a.Close() // a damaged bank may not close cleanly
 	damaged := filepath.Join(a.Home, DamagedDir)
 	if err := os.MkdirAll(damaged, 0o700); err != nil {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/router/hooks"
-	"example.com/router/internal/app"
 	"example.com/router/internal/audit"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
@@ -51,7 +51,7 @@ func (e *exam) bank(ctx context.Context) {
 		e.note(Warning, "run 'router pretrain' in a repository", "nothing has been learned yet")
 		return
 	}
-	health, m, err := checkBank(ctx, e.App)
+	health, m, err := checkBank(ctx, e.Engine)
 	if err != nil {
 		e.note(Problem, e.fixFor(err), "%v", err)
 		return
@@ -91,7 +91,7 @@ func (e *exam) fixFor(err error) string {
 // nothing else would tell them.
 func (e *exam) embedder(ctx context.Context) {
 	switch status, err := e.CheckEmbedder(ctx); {
-	case status.Kind == app.EmbedderBuiltin:
+	case status.Kind == engine.EmbedderBuiltin:
 	case err != nil:
 		e.note(Problem, "mend it, or take embedder out of "+e.ConfigPath(), "%v", err)
 	case status.TooSlow():

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -50,7 +51,7 @@ func TestCorrectionEscalates(t *testing.T) {
 	h.Claude(correction, "--continue")
 	h.Want(task, "opus-5-5@medium")
 	sent, d := h.API.Requests(correction)[0], h.last()
-	if sent.Effort.Rank() <= routing.DefaultPolicy().PhaseRoute(d.Phase).Effort.Rank() || !d.Escalated {
+	if sent.Effort.Rank() <= models.Policy().PhaseRoute(d.Phase).Effort.Rank() || !d.Escalated {
 		t.Errorf("the correction went on %s as %q", sent.Route, d.Phase)
 	}
 	contains(t, strings.ToLower(d.Reason()), "escalat")

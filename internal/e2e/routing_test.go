@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 )
 
@@ -95,7 +96,7 @@ func TestPrecedence(t *testing.T) {
 // teach records that a task succeeds on one route, and fails on all others.
 func (h *Host) teach(task, agent string, model routing.Model, effort routing.Effort) {
 	var batch strings.Builder
-	for _, m := range []routing.Model{routing.Haiku, routing.Sonnet, routing.Opus} {
+	for _, m := range []routing.Model{models.Haiku, models.Sonnet, models.Opus} {
 		for _, e := range routing.Efforts() {
 			outcome, count := "failure", 8
 			if m == model && e == effort {

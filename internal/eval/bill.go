@@ -32,7 +32,7 @@ func (l lab) bills(ctx context.Context, o Options, talks [][]Prompt) (bills []Bi
 }
 
 func (l lab) bill(ctx context.Context, o Options, talks [][]Prompt, effort routing.Effort, escalating bool) (Figure, error) {
-	session := routing.Route{Model: l.policy.Resolve(routing.Opus), Effort: effort}
+	session := routing.Route{Model: l.policy.Resolve(l.policy.Defaults.Unrouted.Model), Effort: effort}
 	costs := make([][]float64, len(talks))
 	for i, talk := range talks {
 		var last routing.Decision
@@ -44,7 +44,7 @@ func (l lab) bill(ctx context.Context, o Options, talks [][]Prompt, effort routi
 				failed = nil
 			}
 			var err error
-			last, err = l.decide(ctx, routing.Request{Task: p.Text, Scope: routing.MainLoop, Session: session, Previous: last.Phase, Failed: failed})
+			last, err = l.decide(ctx, routing.Request{Task: p.Text, Scope: routing.MainLoop, Unrouted: session, Previous: last.Phase, Failed: failed})
 			if err != nil {
 				return Figure{}, err
 			}

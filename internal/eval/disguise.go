@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 )
 
@@ -38,8 +39,8 @@ func (t *Table) strongest() int { return t.least(func(o outcome) float64 { retur
 // can help, and prices in proportion to their mean cost. Without costs all have
 // one price.
 func (t *Table) disguise() routing.Policy {
-	policy, means := routing.DefaultPolicy(), t.means()
-	var models []string
+	policy, means := models.Policy(), t.means()
+	var names []string
 	costs, total := map[routing.Model][]float64{}, 0.0
 	for i, name := range t.names {
 		var route routing.Route
@@ -48,10 +49,10 @@ func (t *Table) disguise() routing.Policy {
 				name, route.Effort = name[:at], effort
 			}
 		}
-		if !slices.Contains(models, name) {
-			models = append(models, name)
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
-		route.Model = routing.Model(fmt.Sprint("model-", 1+slices.Index(models, name)))
+		route.Model = routing.Model(fmt.Sprint("model-", 1+slices.Index(names, name)))
 		policy.Candidates = append(policy.Candidates, route)
 		costs[route.Model], total = append(costs[route.Model], means[i].cost), total+means[i].cost
 	}
@@ -63,7 +64,7 @@ func (t *Table) disguise() routing.Policy {
 		efforts := slices.DeleteFunc(routing.Efforts(), func(e routing.Effort) bool {
 			return !slices.Contains(policy.Candidates, routing.Route{Model: model, Effort: e})
 		})
-		policy.Catalog[model] = routing.Spec{Input: price, Output: 5 * price, CacheRead: price / 10, CacheWrite: 1.25 * price, Efforts: efforts}
+		policy.Catalog.Specs[model] = routing.Spec{CacheWriteHour: 2 * price, Input: price, Output: 5 * price, CacheRead: price / 10, CacheWrite: 1.25 * price, Efforts: efforts}
 	}
 	return policy
 }

@@ -206,7 +206,7 @@ func TestNoRealNameReachesTheRouter(t *testing.T) {
 	if got, want := fmt.Sprint(policy.Candidates), "[model-1@low model-1@max model-2]"; got != want {
 		t.Errorf("candidates %s, want %s", got, want)
 	}
-	if got := policy.Catalog["model-1"].Input / policy.Catalog["model-2"].Input; math.Abs(got-4) > 1e-9 {
+	if got := policy.Catalog.Specs["model-1"].Input / policy.Catalog.Specs["model-2"].Input; math.Abs(got-4) > 1e-9 {
 		t.Errorf("the prices differ %v times, and the mean costs 4", got)
 	}
 }

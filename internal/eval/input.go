@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
@@ -52,7 +53,7 @@ type row struct {
 // Read reads JSON Lines of either kind. Of a table it keeps the routes whose names
 // contain only.
 func Read(r io.Reader, only string) (in Input, err error) {
-	policy, lines, size := routing.DefaultPolicy(), 0, 0
+	policy, lines, size := models.Policy(), 0, 0
 	for line, err := range textio.Lines(r) {
 		if err != nil {
 			return in, err

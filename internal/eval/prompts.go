@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 	cues "example.com/router/trajectories/feedback"
@@ -47,7 +48,7 @@ func (g guess) right() bool { return g.Phase != "" && g.Phase == g.want }
 
 // Prompts measures phases, corrections and cost on labelled prompts.
 func Prompts(ctx context.Context, prompts []Prompt, o Options) (*Phases, error) {
-	talks, policy := conversations(prompts), routing.DefaultPolicy()
+	talks, policy := conversations(prompts), models.Policy()
 	p := &Phases{Prompts: len(prompts), Conversations: len(talks), Corrections: corrections(o, talks)}
 	cold, err := inLabs(ctx, o, policy, 1, func(ctx context.Context, l lab, _ int) (guesses [][]guess, err error) {
 		if p.Bills, err = l.bills(ctx, o, talks); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/router/internal/testenv/corpus"
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/migrations"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
@@ -55,7 +56,7 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 			bank, err := reasoningbank.Open(t.Context(), u.bankDir(), reasoningbank.Options{})
 			u.must(err)
 			defer bank.Close()
-			d, err := routing.Decide(t.Context(), routing.DefaultPolicy(), bank, routing.Request{Project: frozenProject, Task: "please " + frozenTask + " again"})
+			d, err := routing.Decide(t.Context(), testpolicy.New(), bank, routing.Request{Project: frozenProject, Task: "please " + frozenTask + " again"})
 			if err != nil || d.Phase != frozenPhase || d.Source.Model != routing.SourceLearned || d.Model == "claude-sonnet-5-5" {
 				t.Errorf("what it had learned is lost: %+v, %v", d.Answer, err)
 			}

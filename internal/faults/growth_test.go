@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/router/internal/app"
-	"example.com/router/internal/claudecode"
+	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/testenv/corpus"
 	"example.com/router/trajectories"
 )
@@ -24,7 +24,7 @@ func TestFilesStayWithinTheirCaps(t *testing.T) {
 	u, ctx, work := newUser(t), t.Context(), corpus.New(1)
 	events, err := strconv.Atoi(cmp.Or(os.Getenv("FAULT_EVENTS"), "4000"))
 	u.must(err)
-	a, err := app.New(u.home, func(name string) string {
+	a, err := engine.New(u.home, func(name string) string {
 		return map[string]string{"CLAUDE_CONFIG_DIR": u.home, "ROUTER_HOME": u.bankDir()}[name]
 	})
 	u.must(err)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"example.com/router/internal/host/claudecode/transcript/transcripttest"
 	"example.com/router/internal/learn"
 	"example.com/router/internal/testenv"
-	"example.com/router/trajectories/transcript/transcripttest"
 )
 
 func BenchmarkPretrainTranscripts(b *testing.B) {

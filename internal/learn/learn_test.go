@@ -18,26 +18,26 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode/transcript"
+	"example.com/router/internal/host/claudecode/transcript/transcripttest"
 	"example.com/router/internal/learn"
 	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/transcript"
-	"example.com/router/trajectories/transcript/transcripttest"
 )
 
 // A user has a scratch home.
 type user struct {
-	*app.App
+	*engine.Engine
 	t testing.TB
 }
 
 func newUser(t testing.TB, dir string) user {
 	t.Helper()
 	home := t.TempDir()
-	a, err := app.New(dir, func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] })
+	a, err := engine.New(dir, func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] })
 	u := user{a, t}
 	u.must(err)
 	t.Cleanup(func() { u.must(a.Close()) })
@@ -57,14 +57,14 @@ func (u user) save(s *transcripttest.Session) string {
 
 func (u user) pretrain(opts learn.Options) learn.Summary {
 	u.t.Helper()
-	summary, err := learn.Pretrain(u.t.Context(), u.App, opts)
+	summary, err := learn.Pretrain(u.t.Context(), u.Engine, opts)
 	u.must(err)
 	return summary
 }
 
 func (u user) catchUp(s *transcripttest.Session) trajectories.Trajectory {
 	u.t.Helper()
-	latest, err := learn.Session(u.t.Context(), u.App, u.save(s))
+	latest, err := learn.Session(u.t.Context(), u.Engine, u.save(s))
 	u.must(err)
 	return latest
 }
@@ -147,7 +147,7 @@ func TestALimitOnCommitsLeavesTheRestForLater(t *testing.T) {
 func TestLiveSession(t *testing.T) {
 	u := newUser(t, t.TempDir())
 	s := transcripttest.New("s", u.Dir)
-	if _, err := learn.Rate(t.Context(), u.App, u.save(s), trajectories.Success); !errors.Is(err, learn.ErrNoTurn) {
+	if _, err := learn.Rate(t.Context(), u.Engine, u.save(s), trajectories.Success); !errors.Is(err, learn.ErrNoTurn) {
 		t.Errorf("rating nothing: %v", err)
 	}
 	u.catchUp(s.Prompt("fix it").Edit("a.go").Fail("go test", "FAIL"))
@@ -160,7 +160,7 @@ func TestLiveSession(t *testing.T) {
 		t.Errorf("the retry is %+v", second)
 	}
 
-	_, err := learn.Rate(t.Context(), u.App, u.save(s), trajectories.Success)
+	_, err := learn.Rate(t.Context(), u.Engine, u.save(s), trajectories.Success)
 	u.must(err)
 	u.catchUp(s.Prompt("still failing").Done())
 	if v := u.rows()[1].Verdict; v.By != trajectories.ByUser || v.Outcome != trajectories.Success {
@@ -271,7 +271,7 @@ func TestInterruptedOrRacedGivesTheSameBank(t *testing.T) {
 	var racers sync.WaitGroup
 	for range 3 {
 		racers.Go(func() {
-			if _, err := learn.Pretrain(t.Context(), raced.App, opts); err != nil {
+			if _, err := learn.Pretrain(t.Context(), raced.Engine, opts); err != nil {
 				t.Error(err)
 			}
 		})
@@ -280,7 +280,7 @@ func TestInterruptedOrRacedGivesTheSameBank(t *testing.T) {
 
 	stopped := newUser(t, dir)
 	ctx, stop := context.WithCancel(t.Context())
-	_, err := learn.Pretrain(ctx, stopped.App, learn.Options{Transcripts: folder, Progress: func(learn.Progress) { stop() }})
+	_, err := learn.Pretrain(ctx, stopped.Engine, learn.Options{Transcripts: folder, Progress: func(learn.Progress) { stop() }})
 	if n := len(stopped.rows()); !errors.Is(err, context.Canceled) || n == 0 || n == len(whole.rows()) {
 		t.Fatalf("stopped with %d rows: %v", n, err)
 	}
@@ -324,7 +324,7 @@ func TestExclude(t *testing.T) {
 	u.must(errors.Join(err, os.WriteFile(u.ConfigPath(), config, 0o600)))
 	u.ReloadConfig()
 
-	if _, err := learn.Pretrain(t.Context(), u.App, learn.Options{Path: private}); !errors.Is(err, app.ErrExcluded) {
+	if _, err := learn.Pretrain(t.Context(), u.Engine, learn.Options{Path: private}); !errors.Is(err, engine.ErrExcluded) {
 		t.Errorf("pretrain: %v", err)
 	}
 	if _, err := learn.Session(t.Context(), u.In(private), path); err != nil || u.HasBank() {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/store"
-	"example.com/router/trajectories/transcript"
 )
 
 // maxReplies is how many replies the ledger remembers: ten for each trajectory

@@ -14,11 +14,11 @@ import (
 	"io/fs"
 	"os"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/transcript"
 )
 
 // Options says what [Pretrain] reads. The zero value is all that there is on
@@ -69,13 +69,13 @@ type Summary struct {
 
 // A run is one call of [Pretrain] or [Session].
 type run struct {
-	app  *app.App
+	app  *engine.Engine
 	bank *reasoningbank.Bank
 	opts Options
 	Summary
 }
 
-func start(ctx context.Context, a *app.App, opts Options) (*run, error) {
+func start(ctx context.Context, a *engine.Engine, opts Options) (*run, error) {
 	bank, err := a.Bank(ctx)
 	return &run{app: a, bank: bank, opts: opts, Summary: Summary{
 		Project: a.Project(), Checks: []string{}, Phases: map[routing.Phase]int{}, Notes: []string{},
@@ -84,7 +84,7 @@ func start(ctx context.Context, a *app.App, opts Options) (*run, error) {
 
 // Pretrain learns from a project's past sessions, commits and files, as far as
 // they are new. After an error, the summary says what was stored before it.
-func Pretrain(ctx context.Context, a *app.App, opts Options) (Summary, error) {
+func Pretrain(ctx context.Context, a *engine.Engine, opts Options) (Summary, error) {
 	here := a.In(opts.Path)
 	if opts.MaxCommits < 0 {
 		return Summary{}, fmt.Errorf("cannot read %d commits", opts.MaxCommits)
@@ -94,7 +94,7 @@ func Pretrain(ctx context.Context, a *app.App, opts Options) (Summary, error) {
 	}
 	if here.Excluded() {
 		if opts.Transcripts == "" {
-			return Summary{}, app.ErrExcluded
+			return Summary{}, engine.ErrExcluded
 		}
 		opts.NoGit, opts.NoFacts = true, true
 	}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/transcript"
 )
 
 // sessionBudget is how long one call of [Session] goes on reading. The next call
@@ -23,7 +23,7 @@ var ErrNoTurn = errors.New("no turn of this session has been recorded yet")
 
 // Session catches up on one session's transcript and those of its sub-agents.
 // It returns the latest turn of the main loop, or the zero value.
-func Session(ctx context.Context, a *app.App, path string) (latest trajectories.Trajectory, err error) {
+func Session(ctx context.Context, a *engine.Engine, path string) (latest trajectories.Trajectory, err error) {
 	if path == "" || a.Excluded() {
 		return latest, nil
 	}
@@ -57,9 +57,9 @@ func Session(ctx context.Context, a *app.App, path string) (latest trajectories.
 
 // Rate stores the user's own verdict on the latest turn of a session, and
 // returns that turn.
-func Rate(ctx context.Context, a *app.App, path string, outcome trajectories.Outcome) (trajectories.Trajectory, error) {
+func Rate(ctx context.Context, a *engine.Engine, path string, outcome trajectories.Outcome) (trajectories.Trajectory, error) {
 	if a.Excluded() {
-		return trajectories.Trajectory{}, app.ErrExcluded
+		return trajectories.Trajectory{}, engine.ErrExcluded
 	}
 	t, err := Session(ctx, a, path)
 	if err != nil {

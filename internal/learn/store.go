@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 	"example.com/router/trajectories/judge"
-	"example.com/router/trajectories/transcript"
 )
 
 // store commits the turns of a batch along with its bookmarks.

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/internal/session"
-	"example.com/router/trajectories/transcript"
 )
 
 const transcriptCursor = "transcript:" // and the file's path

@@ -1,9 +1,9 @@
 package mcpserver
 
-import "example.com/router/internal/handlers"
+import "example.com/router/internal/ops"
 
 func addHooks(s *Server) {
-	type h = handlers.Handlers
+	type h = ops.Handlers
 	add(s, "hooks_pre-edit", reads, "Before changing a file: its tests, the files that change with it, and what went wrong there before.", (*h).PreEdit)
 	add(s, "hooks_post-edit", writes, "Record whether an edit worked.", (*h).PostEdit)
 	add(s, "hooks_pre-command", reads, "Rate the risk of a shell command without running it, and say how it went before.", (*h).PreCommand)

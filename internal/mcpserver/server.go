@@ -13,8 +13,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"example.com/router/internal/app"
-	"example.com/router/internal/handlers"
+	"example.com/router/internal/engine"
+	"example.com/router/internal/ops"
 	"example.com/router/internal/version"
 	"example.com/router/reasoningbank"
 )
@@ -49,13 +49,13 @@ func SetNames() []string {
 // A Server offers tools to one client.
 type Server struct {
 	mcp  *mcp.Server
-	app  *app.App
+	app  *engine.Engine
 	warn func(error)
 }
 
 // New returns a server for the app's folder with the named sets of tools, where
 // "all" stands for every set. It gives warn the faults that spoil no answer.
-func New(a *app.App, names []string, warn func(error)) (*Server, error) {
+func New(a *engine.Engine, names []string, warn func(error)) (*Server, error) {
 	s := &Server{mcp.NewServer(&mcp.Implementation{Name: "router", Version: version.String()}, nil), a, warn}
 	s.mcp.AddReceivingMiddleware(acceptSlashes)
 	for _, name := range names {
@@ -105,7 +105,7 @@ const (
 // add offers an operation as a tool, in the place of any with that name. The
 // schemas come from In and Out: a field is required unless it is omitempty, its
 // jsonschema tag describes it, and its enum tag lists its values with commas.
-func add[In, Out any](s *Server, name string, does effect, description string, op func(*handlers.Handlers, context.Context, In) (Out, error)) {
+func add[In, Out any](s *Server, name string, does effect, description string, op func(*ops.Handlers, context.Context, In) (Out, error)) {
 	tool := &mcp.Tool{
 		Name: name, Description: description, InputSchema: schemaOf[In](), OutputSchema: schemaOf[Out](),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: does == reads, DestructiveHint: new(does == destroys), OpenWorldHint: new(false)},
@@ -118,11 +118,11 @@ func add[In, Out any](s *Server, name string, does effect, description string, o
 		}()
 		// A session outlasts edits to the config and repairs to the bank, so each
 		// call starts afresh, as a command would, and nothing stays open between.
-		a, err := app.New(s.app.Dir, s.app.Getenv)
+		a, err := engine.New(s.app.Dir, s.app.Getenv)
 		if err != nil {
 			return nil, out, err
 		}
-		h := handlers.ForOperations(a)
+		h := ops.ForOperations(a)
 		defer func() {
 			if err := errors.Join(h.Close(), a.Close()); err != nil {
 				s.warn(err)

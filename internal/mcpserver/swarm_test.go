@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"example.com/router/internal/app"
+	"example.com/router/internal/engine"
 )
 
 // A toolStep is a call and a pattern for its answer, in which a refusal begins with
@@ -24,7 +24,7 @@ func playSet(t *testing.T, set string, steps []toolStep) {
 		}
 	}
 	home := t.TempDir()
-	a, err := app.New(t.TempDir(), func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": home, "USER": "coder"}[name] })
+	a, err := engine.New(t.TempDir(), func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": home, "USER": "coder"}[name] })
 	check(err)
 	server, err := New(a, []string{set}, func(err error) { t.Error(err) })
 	check(err)

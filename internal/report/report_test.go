@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"example.com/router/internal/report"
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -45,7 +46,7 @@ func build(t *testing.T, ts ...trajectories.Trajectory) report.Report {
 	if _, err := bank.Record(t.Context(), ts...); err != nil {
 		t.Fatal(err)
 	}
-	r, err := report.Build(t.Context(), bank, report.Options{Here: here, Policy: routing.DefaultPolicy(), Saved: opusAt(routing.Medium), Zone: time.UTC})
+	r, err := report.Build(t.Context(), bank, report.Options{Here: here, Policy: testpolicy.New(), Saved: opusAt(routing.Medium), Zone: time.UTC})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -91,7 +91,7 @@ func (b *builder) advise(ctx context.Context, bank routing.Suggester) ([]Advice,
 		if s.Tasks < leastTasks {
 			continue
 		}
-		req := routing.Request{Project: b.Here, Brief: true, Scope: routing.MainLoop, Session: h.route.Or(b.Saved)}
+		req := routing.Request{Project: b.Here, Brief: true, Scope: routing.MainLoop, Unrouted: h.route.Or(b.Saved)}
 		if h.kind == trajectories.KindAgent {
 			req.Scope, req.Agent.Builtin = routing.SubAgent, true
 		}
@@ -99,7 +99,7 @@ func (b *builder) advise(ctx context.Context, bank routing.Suggester) ([]Advice,
 		if err != nil {
 			return nil, err
 		}
-		if d.Route != policy.Catalog.Fit(req.Session) {
+		if d.Route != policy.Catalog.Fit(req.Unrouted) {
 			advice = append(advice, Advice{
 				Kind: h.kind, Phase: h.phase, Tasks: s.Tasks, From: h.route, To: d.Route, Cost: s.Cost,
 				Learned:  d.Source.Model == routing.SourceLearned || d.Source.Effort == routing.SourceLearned,

@@ -25,7 +25,7 @@ type Spawn struct {
 }
 
 func (e Spawn) apply(m *machine) {
-	if e.Agent.Kept || e.Call == "" {
+	if e.Agent.NeverRouted || e.Call == "" {
 		return
 	}
 	l := &Loop{Call: e.Call, Agent: e.Agent, Explicit: e.Explicit, Task: judge.FingerprintOf(e.Task)}

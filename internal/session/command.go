@@ -41,7 +41,7 @@ func (m *machine) run(c Command) string {
 		m.Resting = nil
 		return "config read again\n" + m.show()
 	case Clear:
-		m.Pin, m.Next, m.Host.Launched, m.Host.Chosen = routing.Wish{}, routing.Wish{}, "", ""
+		m.Pin, m.Next, m.Host.Launched, m.Host.Chosen = routing.Override{}, routing.Override{}, "", ""
 	}
 	c.Pin.By = "/route"
 	if c.Pin.Phase != "" || c.Pin.Route.Effort != "" {
@@ -78,8 +78,8 @@ func (m *machine) settings() string {
 		word[is(on.Enabled)], word[is(on.ModelSwitch)], word[is(on.Verbose)], word[is(on.Spinner)], ModeNote(m.world.Mode))
 }
 
-func (m *machine) describePin(pin routing.Wish) string {
-	if pin == (routing.Wish{}) {
+func (m *machine) describePin(pin routing.Override) string {
+	if pin == (routing.Override{}) {
 		return "nothing is pinned"
 	}
 	policy := m.policy()
@@ -90,7 +90,7 @@ func (m *machine) describePin(pin routing.Wish) string {
 		text += "; the model is waiting for /route switch on"
 	}
 	if running := m.Main.Sent.Model != "" && m.Main.Ending == ""; running && route.Effort != "" {
-		if spec, _ := policy.Catalog.Lookup(m.Main.Sent.Model); spec.PerMessage {
+		if spec, _ := policy.Catalog.Lookup(m.Main.Sent.Model); spec.EffortByMessage {
 			text += "; the effort changes with the next prompt or skill"
 		}
 	}

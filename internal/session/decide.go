@@ -15,18 +15,18 @@ import (
 func (m *machine) request(l *Loop, host routing.Route) routing.Request {
 	req := routing.Request{
 		Project: m.world.Project, Scope: routing.SubAgent, Agent: l.Agent,
-		Explicit: l.Explicit, Declared: l.Slot, Session: host, Allowed: m.world.Allowed,
+		Explicit: l.Explicit, Declared: l.Slot, Unrouted: host, Allowed: m.world.Allowed,
 	}
 	if l == &m.Main {
 		req.Scope, req.Pin, req.Cache.Tokens = routing.MainLoop, m.pin(), m.Tokens
 		// Whoever pins an id in their provider's spelling vouches for it.
 		id := req.Pin.Route.Model
-		if _, plain := m.world.Policy.Catalog[id]; req.Allowed != nil && !plain {
+		if _, plain := m.world.Policy.Catalog.Specs[id]; req.Allowed != nil && !plain {
 			req.Allowed = append(slices.Clone(req.Allowed), id)
 		}
 	}
 	for _, rest := range m.Resting {
-		req.Resting = append(req.Resting, rest.Model)
+		req.CoolingDown = append(req.CoolingDown, rest.Model)
 	}
 	return req
 }
@@ -135,7 +135,7 @@ func rewrite[P ~string](mode trajectories.Mode, source routing.Source, decided, 
 func (m *machine) next(l *Loop) routing.Route {
 	catalog := m.world.Policy.Catalog
 	route := m.wanted(l)
-	if spec, _ := catalog.Lookup(route.Model); spec.PerMessage && !l.Input && l.Sent.Effort != "" {
+	if spec, _ := catalog.Lookup(route.Model); spec.EffortByMessage && !l.Input && l.Sent.Effort != "" {
 		route.Effort = l.Sent.Effort
 	}
 	return route

@@ -24,7 +24,7 @@ const (
 // A Command is a parsed /route or ROUTER_PIN: a verb, or else what to set.
 type Command struct {
 	Verb     Verb
-	Pin      routing.Wish
+	Pin      routing.Override
 	Switches Switches
 }
 

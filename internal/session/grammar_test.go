@@ -4,17 +4,18 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 )
 
 func TestParseCommand(t *testing.T) {
-	pin := func(model routing.Model, effort routing.Effort) routing.Wish {
-		return routing.Wish{Route: routing.Route{Model: model, Effort: effort}}
+	pin := func(model routing.Model, effort routing.Effort) routing.Override {
+		return routing.Override{Route: routing.Route{Model: model, Effort: effort}}
 	}
 	for text, c := range map[string]Command{
 		" ":                           {Verb: Show},
 		"WHY":                         {Verb: Why},
-		"Plan":                        {Pin: routing.Wish{Phase: routing.Plan}},
+		"Plan":                        {Pin: routing.Override{Phase: routing.Plan}},
 		"model=Sonnet effort=LOW":     {Pin: pin("sonnet", routing.Low)},
 		"max\topus":                   {Pin: pin("opus", routing.Max)},
 		"opus@high":                   {Pin: pin("opus", routing.High)},
@@ -23,7 +24,7 @@ func TestParseCommand(t *testing.T) {
 		"off":                         {Switches: Switches{Enabled: new(false)}},
 		"switch on haiku spinner off": {Pin: pin("haiku", ""), Switches: Switches{ModelSwitch: new(true), Spinner: new(false)}},
 	} {
-		got, err := ParseCommand(routing.DefaultPolicy(), text)
+		got, err := ParseCommand(testpolicy.New(), text)
 		want(t, text, err, nil)
 		want(t, text, got, c)
 	}
@@ -31,7 +32,7 @@ func TestParseCommand(t *testing.T) {
 		"sonet": "mechanical, orchestrate", "model=sonet": "haiku, opus or sonnet", "effort=": "low, medium",
 		"switch": "on or off", "verbose maybe": "on or off", "clear plan": "just one of", "speed=high": "unknown word",
 	} {
-		if _, err := ParseCommand(routing.DefaultPolicy(), text); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := ParseCommand(testpolicy.New(), text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want an error with %q", text, err, cause)
 		}
 	}

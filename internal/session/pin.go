@@ -8,12 +8,12 @@ import (
 )
 
 // pin returns what holds the main loop: the user's wishes, latest on top.
-func (m *machine) pin() routing.Wish {
-	level := func(e routing.Effort, by string) routing.Wish {
-		return routing.Wish{Route: routing.Route{Effort: e}, By: by}
+func (m *machine) pin() routing.Override {
+	level := func(e routing.Effort, by string) routing.Override {
+		return routing.Override{Route: routing.Route{Effort: e}, By: by}
 	}
-	var pin routing.Wish
-	for _, wish := range []routing.Wish{
+	var pin routing.Override
+	for _, wish := range []routing.Override{
 		level(m.Host.Launched, "the effort that Claude Code was started with"), m.world.Standing.Pin, m.Pin, level(m.Host.Chosen, "/effort"),
 	} {
 		pin = over(wish, pin)
@@ -23,14 +23,14 @@ func (m *machine) pin() routing.Wish {
 
 // over lays one wish over another. A phase stands for a whole route, so it
 // replaces what is under it; a model or an effort replaces only its like.
-func over(top, under routing.Wish) routing.Wish {
+func over(top, under routing.Override) routing.Override {
 	switch {
 	case top.Phase != "":
 		return top
 	case top.Route == routing.Route{}:
 		return under
 	}
-	return routing.Wish{Phase: under.Phase, Route: top.Route.Or(under.Route), By: top.By}
+	return routing.Override{Phase: under.Phase, Route: top.Route.Or(under.Route), By: top.By}
 }
 
 // observe works out from the host's own route whether the user has chosen a

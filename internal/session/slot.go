@@ -28,20 +28,20 @@ func (e Skill) apply(m *machine) {
 
 func (m *machine) load(l *Loop, skill Skill) {
 	l.Input, l.Skewed = true, l.Skewed || skill.Route != routing.Route{}
-	wish := routing.Wish{Phase: m.world.Policy.Skills[skill.Name], Route: skill.Route}
+	wish := routing.Override{Phase: m.world.Policy.Skills[skill.Name], Route: skill.Route}
 	if effort, ok := EffortSkill(skill.Name); ok {
 		wish.Route.Effort = effort
 	}
 	// The host also finds a plugin's skill by its bare name.
 	if skill.Name == PhaseSkill || "model-router:"+skill.Name == PhaseSkill {
 		c, err := ParseCommand(m.world.Policy, skill.Args)
-		if wish = c.Pin; err != nil || wish == (routing.Wish{}) && c.Verb != Clear {
+		if wish = c.Pin; err != nil || wish == (routing.Override{}) && c.Verb != Clear {
 			return
 		}
 		wish.Route.Model = "" // the model may name work or effort, not its successor
 		l.Ruled = false
 	}
-	if wish != (routing.Wish{}) {
+	if wish != (routing.Override{}) {
 		wish.By = "the skill " + skill.Name
 		l.Slot, l.Ruled = wish, false
 	} else if !l.Ruled {
@@ -67,7 +67,7 @@ func (e EffortCall) apply(m *machine) {
 	if l == nil || !m.steers() {
 		return
 	}
-	m.reply.Text = m.declare(l, routing.Wish{Route: routing.Route{Effort: e.Effort}, By: "the skill effort-" + string(e.Effort)})
+	m.reply.Text = m.declare(l, routing.Override{Route: routing.Route{Effort: e.Effort}, By: "the skill effort-" + string(e.Effort)})
 	m.reply.Answered = !e.Exists || m.next(l) == m.wanted(l)
 }
 
@@ -86,7 +86,7 @@ func (e TypedEffort) apply(m *machine) {
 		return
 	}
 	m.reply.Prompt = e.Task
-	m.Next = routing.Wish{Route: routing.Route{Effort: e.Effort}, By: "/effort-" + string(e.Effort)}
+	m.Next = routing.Override{Route: routing.Route{Effort: e.Effort}, By: "/effort-" + string(e.Effort)}
 	switch pin := m.pin(); {
 	case pin.Route.Or(m.world.Policy.PhaseRoute(pin.Phase)).Effort != "":
 		m.reply.Text = "the effort stays pinned by " + pin.By
@@ -117,7 +117,7 @@ func (e Declaration) apply(m *machine) {
 	}
 }
 
-func (e Declaration) wish(policy routing.Policy) (wish routing.Wish, err error) {
+func (e Declaration) wish(policy routing.Policy) (wish routing.Override, err error) {
 	if e.Phase == "" && e.Effort == "" {
 		if !e.Clear {
 			err = errors.New("give a phase, an effort or clear")
@@ -135,7 +135,7 @@ func (e Declaration) wish(policy routing.Policy) (wish routing.Wish, err error) 
 }
 
 // declare fills a loop's slot, and tells the model what will really be sent.
-func (m *machine) declare(l *Loop, wish routing.Wish) string {
+func (m *machine) declare(l *Loop, wish routing.Override) string {
 	l.Slot, l.Ruled = wish, false
 	m.revise(l, l.Current.Unrouted)
 	next, source := m.next(l), l.Current.Source.Effort

@@ -24,10 +24,10 @@ type State struct {
 	Transcript string `json:"transcript,omitempty"`
 	Unread     bool   `json:"unread,omitempty"` // the transcript has turns that are not yet learned from
 
-	Switches Switches     `json:"switches,omitzero"`
-	Pin      routing.Wish `json:"pin,omitzero"`  // by /route
-	Next     routing.Wish `json:"next,omitzero"` // the slot of the next turn, by a typed /effort-low
-	Host     Host         `json:"host,omitzero"`
+	Switches Switches         `json:"switches,omitzero"`
+	Pin      routing.Override `json:"pin,omitzero"`  // by /route
+	Next     routing.Override `json:"next,omitzero"` // the slot of the next turn, by a typed /effort-low
+	Host     Host             `json:"host,omitzero"`
 
 	Main    Loop   `json:"main,omitzero"`
 	Agents  []Loop `json:"agents,omitempty"`
@@ -76,9 +76,9 @@ type Loop struct {
 	Explicit routing.Route     `json:"explicit,omitzero"`
 	Task     judge.Fingerprint `json:"task,omitempty"` // of the sub-agent's, while it can be retried
 
-	Slot   routing.Wish `json:"slot,omitzero"`
-	Ruled  bool         `json:"ruled,omitempty"`  // a prompt rule filled the slot
-	Skewed bool         `json:"skewed,omitempty"` // frontmatter or a keyword has moved the host's route
+	Slot   routing.Override `json:"slot,omitzero"`
+	Ruled  bool             `json:"ruled,omitempty"`  // a prompt rule filled the slot
+	Skewed bool             `json:"skewed,omitempty"` // frontmatter or a keyword has moved the host's route
 
 	Opening Choice `json:"opening,omitzero"` // made when the loop began
 	Current Choice `json:"current,omitzero"`

@@ -22,9 +22,9 @@ type World struct {
 	Spinner  bool
 	Standing Command // ROUTER_PIN, which /route overrides
 
-	Allowed []routing.Model // as in [routing.Request]
-	Fragile bool            // as in [routing.Cache]
-	Cap     routing.Effort  // the host sends no more than this; empty for no limit
+	Allowed           []routing.Model // as in [routing.Request]
+	EffortBreaksCache bool            // as in [routing.Cache]
+	Cap               routing.Effort  // the host sends no more than this; empty for no limit
 }
 
 // An Event is something that happened in a session.

@@ -12,7 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/testenv"
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -31,7 +33,7 @@ func (f suggest) Suggest(_ context.Context, q routing.Query) (routing.Suggestion
 // firstWord guesses that a task's first word is its phase.
 func firstWord(q routing.Query) (routing.Suggestion, error) {
 	word, _, _ := strings.Cut(q.Task, " ")
-	phase, _ := routing.DefaultPolicy().ParsePhase(word)
+	phase, _ := testpolicy.New().ParsePhase(word)
 	return routing.Suggestion{Guess: routing.Guess{Phase: phase, Confidence: 1}}, nil
 }
 
@@ -46,7 +48,7 @@ type player struct {
 
 func newPlayer() *player {
 	return &player{
-		World: World{Policy: routing.DefaultPolicy(), Suggester: suggest(firstWord), Mode: trajectories.ModeRouted, Now: time.Unix(1e9, 0)},
+		World: World{Policy: testpolicy.New(), Suggester: suggest(firstWord), Mode: trajectories.ModeRouted, Now: time.Unix(1e9, 0)},
 		host:  routing.Route{Model: opus, Effort: routing.Medium}, journal: Journal{},
 	}
 }
@@ -120,7 +122,7 @@ func TestRuleReadsAMessageTypedDuringATurn(t *testing.T) {
 
 func TestContextMustFitTheWindow(t *testing.T) {
 	p := newPlayer()
-	p.Policy.MainModelSwitch, p.Policy.Models[routing.Haiku], p.tokens = true, "claude-haiku-4-5", 190_000
+	p.Policy.MainModelSwitch, p.Policy.Models[models.Haiku], p.tokens = true, "claude-haiku-4-5", 190_000
 	want(t, "guessed", p.request("mechanical work").Model, opus)
 	p.play(Declaration{Phase: "mechanical"})
 	want(t, "declared", p.request("").Model, opus)
@@ -128,7 +130,7 @@ func TestContextMustFitTheWindow(t *testing.T) {
 
 func TestEffortHoldsWhereAChangeLosesTheCache(t *testing.T) {
 	p := newPlayer()
-	p.Fragile, p.tokens = true, 80_000
+	p.EffortBreaksCache, p.tokens = true, 80_000
 	for _, prompt := range []string{"implement it", "mechanical work", "judge it", "mechanical work"} {
 		want(t, prompt, p.turn(prompt).Effort, routing.Medium)
 	}
@@ -251,7 +253,7 @@ func anyBank(t *rapid.T) suggest {
 		if rapid.IntRange(0, 9).Draw(t, "fault") == 0 {
 			return s, context.DeadlineExceeded
 		}
-		s.Guess.Phase = rapid.SampledFrom(append(routing.DefaultPolicy().PhaseNames(), "", routing.Continue)).Draw(t, "guess")
+		s.Guess.Phase = rapid.SampledFrom(append(testpolicy.New().PhaseNames(), "", routing.Continue)).Draw(t, "guess")
 		n := rapid.SampledFrom([]int{0, 10, 100}).Draw(t, "evidence")
 		seen := routing.Outcomes{Successes: float64(n) / 2, Failures: float64(n) / 2}
 		s.Support = routing.Support{Tasks: n, Phase: seen, Close: seen}
@@ -273,7 +275,7 @@ func TestNothingChangesAPinnedOrExplicitValue(t *testing.T) {
 
 	testenv.Property(t, func(t *rapid.T) {
 		p := newPlayer()
-		p.Suggester, p.Fragile, p.tokens = anyBank(t), rapid.Bool().Draw(t, "fragile"), rapid.Int64Range(0, 990_000).Draw(t, "tokens")
+		p.Suggester, p.EffortBreaksCache, p.tokens = anyBank(t), rapid.Bool().Draw(t, "fragile"), rapid.Int64Range(0, 990_000).Draw(t, "tokens")
 		p.Policy.Phases[routing.Explore] = routing.Route{Model: models.Draw(t, "table"), Effort: efforts.Draw(t, "table")}
 		p.Policy.Skills["listed"] = routing.Judge
 		pin := routing.Route{Model: models.Draw(t, "pin"), Effort: efforts.Draw(t, "pin")}

@@ -67,7 +67,7 @@ func (m *machine) send(l *Loop) {
 func (m *machine) beginTurn(e Request) {
 	before, turn := m.Main, &m.Main
 	*turn = Loop{ID: e.PromptID, Slot: m.Next, Sent: before.Sent, Skewed: e.Skewed}
-	m.Next = routing.Wish{}
+	m.Next = routing.Override{}
 	m.matchRules(turn, e.Text)
 	if e.Skill != nil {
 		m.load(turn, *e.Skill)
@@ -77,7 +77,7 @@ func (m *machine) beginTurn(e Request) {
 	req := m.request(turn, e.Host)
 	req.Task, req.Previous, req.RateLimit = e.Text, before.Current.Phase, e.RateLimit
 	req.Cache = routing.Cache{
-		Tokens: e.Tokens, Route: before.Sent, Fragile: m.world.Fragile,
+		Tokens: e.Tokens, Route: before.Sent, EffortBreaksCache: m.world.EffortBreaksCache,
 		Age: m.world.Now.Sub(m.Used), TTL: cmp.Or(e.TTL, m.TTL, defaultTTL),
 	}
 	if !IsPrompt(e.Text) {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/router/internal/teamsync/pgtest"
 	"example.com/router/internal/testenv"
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -72,7 +73,7 @@ func offline(t testing.TB, user string) Project {
 	bank := must(reasoningbank.Open(t.Context(), t.TempDir(), reasoningbank.Options{}))
 	t.Cleanup(func() { bank.Close() })
 	home := "/home/" + user
-	return Project{Bank: bank, Root: home + "/src/api", Home: home, Policy: routing.DefaultPolicy(), Now: time.Now}
+	return Project{Bank: bank, Root: home + "/src/api", Home: home, Policy: testpolicy.New(), Now: time.Now}
 }
 
 func (m *member) try() (Report, error) { return m.Sync(m.t.Context(), m.connect(m.role)) }

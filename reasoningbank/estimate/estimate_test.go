@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/testenv"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -17,7 +18,7 @@ import (
 
 // query asks about three models at each effort.
 func query(task string) routing.Query {
-	q := routing.Query{Task: task, Catalog: routing.DefaultCatalog()}
+	q := routing.Query{Task: task, Catalog: models.Catalog()}
 	for _, model := range []routing.Model{"claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5"} {
 		for _, effort := range routing.Efforts() {
 			q.Routes = append(q.Routes, routing.Route{Model: model, Effort: effort})

@@ -3,6 +3,7 @@ package estimate_test
 import (
 	"fmt"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/reasoningbank/estimate"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -17,7 +18,7 @@ func Example() {
 		pool.Add(&tally, estimate.Attempt{Phase: routing.Implement, Route: route, Outcome: trajectories.Failure})
 	}
 
-	q := routing.Query{Routes: []routing.Route{route}, Catalog: routing.DefaultCatalog()}
+	q := routing.Query{Routes: []routing.Route{route}, Catalog: models.Catalog()}
 	for _, similarity := range []float64{0.8, 0.1} {
 		near := []estimate.Neighbour{{Similarity: similarity, SameProject: true, Tally: tally}}
 		estimates, _ := pool.Estimate(q, routing.Implement, near)

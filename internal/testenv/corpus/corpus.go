@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -48,7 +49,7 @@ type Corpus struct {
 func New(seed uint64) *Corpus {
 	random := rand.New(rand.NewPCG(seed, 0))
 	n := uint64(len(nouns))
-	return &Corpus{random, rand.NewZipf(random, 1.1, 20, n*n*n), routing.DefaultCatalog()}
+	return &Corpus{random, rand.NewZipf(random, 1.1, 20, n*n*n), models.Catalog()}
 }
 
 func pick[T any](c *Corpus, from ...T) T { return from[c.random.IntN(len(from))] }

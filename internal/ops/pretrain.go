@@ -1,0 +1,17 @@
+package ops
+
+import (
+	"context"
+
+	"example.com/router/internal/learn"
+)
+
+// A PretrainRequest asks for a repository to be learned from.
+type PretrainRequest struct {
+	RepositoryPath string `json:"repositoryPath,omitempty" jsonschema:"this project by default"`
+}
+
+// Pretrain learns from a repository's commits, files and past sessions.
+func (h *Handlers) Pretrain(ctx context.Context, req PretrainRequest) (learn.Summary, error) {
+	return learn.Pretrain(ctx, h.Engine, learn.Options{Path: req.RepositoryPath})
+}

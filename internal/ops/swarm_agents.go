@@ -1,0 +1,145 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/router/routing"
+	"example.com/router/swarm"
+)
+
+// SwarmInit is the input of [Swarm.Init].
+type SwarmInit struct {
+	Topology  string `json:"topology,omitempty" jsonschema:"mesh, hierarchical, ring or star; a note for the agents"`
+	MaxAgents int    `json:"maxAgents,omitempty" jsonschema:"most live agents to register"`
+}
+
+// Init sets what holds for the swarm as a whole.
+func (s Swarm) Init(ctx context.Context, in SwarmInit) (swarm.Settings, error) {
+	sw, err := s.open(ctx)
+	if err != nil {
+		return swarm.Settings{}, err
+	}
+	return sw.Configure(ctx, swarm.Settings{Topology: swarm.Topology(in.Topology), MaxAgents: in.MaxAgents})
+}
+
+// SwarmJoin is the input of [Swarm.Join].
+type SwarmJoin struct {
+	Caller
+	Type         string   `json:"type,omitempty"`
+	Capabilities []string `json:"capabilities,omitempty"`
+}
+
+// Join registers the caller in a role.
+func (s Swarm) Join(ctx context.Context, in SwarmJoin) (swarm.Agent, error) {
+	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Agent, error) {
+		return m.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
+	})
+}
+
+// Leave ends the caller's being live.
+func (s Swarm) Leave(ctx context.Context, in Caller) (swarm.Agent, error) {
+	return acting(ctx, s, in, func(m *swarm.Member) (swarm.Agent, error) { return m.Leave(ctx) })
+}
+
+// SwarmSpawn is the input of [Swarm.Spawn].
+type SwarmSpawn struct {
+	Type         string   `json:"type" jsonschema:"such as coder, tester or one of your agents"`
+	Name         string   `json:"name,omitempty"`
+	Capabilities []string `json:"capabilities,omitempty"`
+	Task         string   `json:"task,omitempty" jsonschema:"its first task, for a better route"`
+}
+
+// A SpawnedAgent is registered, and yet to be started.
+type SpawnedAgent struct {
+	swarm.Agent
+	Route routing.Answer `json:"route"`
+}
+
+// Spawn registers another agent, and gives the route to start it with.
+func (s Swarm) Spawn(ctx context.Context, in SwarmSpawn) (out SpawnedAgent, err error) {
+	if strings.TrimSpace(in.Type) == "" {
+		return out, errors.New("the agent type is empty")
+	}
+	sw, err := s.open(ctx)
+	if err != nil {
+		return out, err
+	}
+	m, err := sw.As(cmp.Or(in.Name, swarm.NameFor(in.Type+" "+strings.ToLower(rand.Text()[:6]))), "")
+	if err != nil {
+		return out, err
+	}
+	work := cmp.Or(in.Task, strings.Join(append([]string{in.Type}, in.Capabilities...), " "))
+	if out.Route, err = s.routeFor(ctx, work, in.Type); err != nil {
+		return out, err
+	}
+	out.Agent, err = m.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
+	return out, err
+}
+
+// SwarmAgents is the result of [Swarm.Agents].
+type SwarmAgents struct {
+	Count  int           `json:"count"`
+	Agents []swarm.Agent `json:"agents"`
+}
+
+// Agents lists who is here.
+func (s Swarm) Agents(ctx context.Context, in Caller) (SwarmAgents, error) {
+	return looking(ctx, s, in, func(sw *swarm.Swarm) (SwarmAgents, error) {
+		agents, err := sw.Agents(ctx)
+		return SwarmAgents{len(agents), agents}, err
+	})
+}
+
+// Stats counts what the swarm has done, and what is pending.
+func (s Swarm) Stats(ctx context.Context, in Caller) (swarm.Stats, error) {
+	return looking(ctx, s, in, func(sw *swarm.Swarm) (swarm.Stats, error) { return sw.Stats(ctx) })
+}
+
+// DefaultEvents is how many events are listed unless the caller says.
+const DefaultEvents = 100
+
+// SwarmEventQuery is the input of [Swarm.Events].
+type SwarmEventQuery struct {
+	Caller
+	Limit int `json:"limit,omitempty"`
+}
+
+// SwarmEvents is the result of [Swarm.Events].
+type SwarmEvents struct {
+	Count  int           `json:"count"`
+	Events []swarm.Event `json:"events"`
+}
+
+// Events lists the latest events.
+func (s Swarm) Events(ctx context.Context, in SwarmEventQuery) (SwarmEvents, error) {
+	if in.Limit < 0 {
+		return SwarmEvents{}, fmt.Errorf("the limit is %d: give a positive number", in.Limit)
+	}
+	return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (SwarmEvents, error) {
+		events, err := sw.Events(ctx, cmp.Or(in.Limit, DefaultEvents))
+		return SwarmEvents{len(events), events}, err
+	})
+}
+
+// Follow calls each with the latest events and then with every new one, until
+// ctx is done.
+func (s Swarm) Follow(ctx context.Context, in SwarmEventQuery, each func(swarm.Event) error) error {
+	latest, err := s.Events(ctx, in)
+	if err != nil {
+		return err
+	}
+	var after int64
+	if latest.Count > 0 {
+		after = latest.Events[0].Seq - 1
+	}
+	sw, err := s.open(ctx)
+	if err != nil {
+		return err
+	}
+	return sw.Follow(ctx, after, each)
+}
