@@ -35,7 +35,7 @@ func (r *Registry) Execute(ctx context.Context, in Input, opts ...ExecOption) Re
 		opt(&exec)
 	}
 	queue := r.enabled(in.Event)
-	report := Report{Results: make([]Result, 0, len(queue)), Outputs: make([]Output, 0, len(queue)), Data: in.Data}
+	report := Report{Data: in.Data}
 	for _, h := range queue {
 		if exec.keep != nil && !exec.keep(h.Name) {
 			continue
@@ -77,13 +77,13 @@ func (r *Registry) enabled(e Event) []*Info {
 
 // run calls one hook and publishes the result.
 func (r *Registry) run(ctx context.Context, h *Info, in Input) (Result, Output) {
-	res := Result{ID: h.ID, Hook: h.Name, Event: h.Event, Session: in.Session, Status: Succeeded, Start: time.Now()}
+	res := Result{ID: h.ID, Hook: h.Name, Event: h.Event, Session: in.Session, Start: time.Now()}
 	out, err := r.call(ctx, h, in, res.Start.Add(h.Timeout))
 	res.Duration = time.Since(res.Start)
+	res.Status = StatusOf(err)
+	res.Err = err
 	if abort, ok := errors.AsType[abortError](err); ok {
-		res.Status, res.Err = Aborted, abort
-	} else if err != nil {
-		res.Status, res.Err = Failed, err
+		res.Err = abort // the reason alone, however it was wrapped
 	}
 	r.publish(ctx, h, res)
 	return res, out
@@ -153,7 +153,8 @@ func (r *Registry) publish(ctx context.Context, h *Info, res Result) {
 		level = slog.LevelWarn
 	}
 	if log := r.opts.Logger; log.Enabled(ctx, level) {
-		log.Log(ctx, level, "hook "+string(res.Status), "hook", res.Hook, "event", res.Event, "duration", res.Duration, "error", res.Err)
+		log.Log(ctx, level, "hook "+string(res.Status),
+			"hook", res.Hook, "event", res.Event, "duration", res.Duration, "error", res.Err)
 	}
 	for _, fn := range subscribers {
 		r.notify(*fn, res)

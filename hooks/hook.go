@@ -43,6 +43,10 @@ var events = []Event{
 // Events returns every event.
 func Events() []Event { return slices.Clone(events) }
 
+// IsBefore reports whether the event comes before an operation, which an abort can
+// then still stop.
+func (e Event) IsBefore() bool { return strings.HasPrefix(string(e), "Pre") || e == SessionStart }
+
 // ParseEvent reads an event's name in any letter case, with or without dashes:
 // "PreEdit" and "pre-edit" are the same.
 func ParseEvent(s string) (Event, error) {
@@ -84,7 +88,8 @@ func ParsePriority(s string) (Priority, error) {
 	if n, err := strconv.Atoi(s); err == nil && n > 0 {
 		return Priority(n), nil
 	}
-	return 0, fmt.Errorf("unknown priority %q: choose critical, high, normal, low, background or a positive number", s)
+	const choices = "critical, high, normal, low, background or a positive number"
+	return 0, fmt.Errorf("unknown priority %q: choose %s", s, choices)
 }
 
 // String returns the priority's name, or its number if it has none.
@@ -121,14 +126,19 @@ type Input struct {
 	Event   Event  `json:"event"`
 	Session string `json:"sessionId,omitempty"`
 	Dir     string `json:"cwd,omitempty"`
-	Agent   string `json:"agent,omitempty"`
+	Agent   string `json:"agent,omitempty"`   // the sub-agent's type, such as "reviewer"
+	AgentID string `json:"agentId,omitempty"` // which sub-agent of that type, once it has started
 
 	Tool    string `json:"tool,omitempty"`
 	File    string `json:"filePath,omitempty"`
 	Command string `json:"command,omitempty"`
 	Task    string `json:"task,omitempty"`
 
-	Failed bool `json:"failed,omitempty"` // on a Post event: the operation did not succeed
+	// How the operation went, on an event that follows it.
+	Failed     bool   `json:"failed,omitempty"`
+	DurationMs int64  `json:"durationMs,omitempty"`
+	ExitCode   *int   `json:"exitCode,omitempty"` // of a command
+	Output     string `json:"output,omitempty"`   // what it printed or answered
 
 	// Data is the caller's own, together with what earlier hooks have added.
 	// Handlers must not change it.

@@ -185,6 +185,7 @@ func (r *Registry) Subscribe(fn func(Result)) (cancel func()) {
 	return func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.subscribers = slices.DeleteFunc(slices.Clone(r.subscribers), func(p *func(Result)) bool { return p == &fn })
+		isThisOne := func(p *func(Result)) bool { return p == &fn }
+		r.subscribers = slices.DeleteFunc(slices.Clone(r.subscribers), isThisOne)
 	}
 }

@@ -17,6 +17,17 @@ const (
 	Aborted   Status = "aborted"
 )
 
+// StatusOf returns the status of a run whose handler returned err.
+func StatusOf(err error) Status {
+	if err == nil {
+		return Succeeded
+	}
+	if _, aborted := errors.AsType[abortError](err); aborted {
+		return Aborted
+	}
+	return Failed
+}
+
 // A Result is one run of one hook. It holds nothing of the input.
 type Result struct {
 	ID       ID
