@@ -1,5 +1,6 @@
-// Package trajectories describes what happened on a task. Its sub-packages read
-// that from Claude Code's transcripts and from git.
+// Package trajectories describes what happened on a task, in the words of no
+// one host. Package turns builds that from a session, package history from git,
+// and package judge says how it ended.
 package trajectories
 
 import (
@@ -43,6 +44,8 @@ type Trajectory struct {
 	// holds only the start of it.
 	Fingerprint string `json:"fingerprint,omitempty"`
 
+	Offered []string `json:"offered,omitempty"` // the IDs of the lessons that came with its prompt
+
 	Context  int64          `json:"context,omitempty"` // tokens in the first request
 	Steps    Steps          `json:"steps,omitzero"`
 	Tokens   routing.Tokens `json:"tokens,omitzero"`
@@ -62,11 +65,13 @@ const (
 	KindCommit  Kind = "commit"
 	KindEdit    Kind = "edit"
 	KindCommand Kind = "command"
+
+	KindRehearsal Kind = "rehearsal" // a past commit, done again in a copy of the project
 )
 
 // IsAttempt reports whether a model did the work on a known route. Only such
 // trajectories say anything about routes.
-func (k Kind) IsAttempt() bool { return k == KindTurn || k == KindAgent }
+func (k Kind) IsAttempt() bool { return k == KindTurn || k == KindAgent || k == KindRehearsal }
 
 // A PhaseSource says where a trajectory's phase came from.
 type PhaseSource string
@@ -75,6 +80,7 @@ type PhaseSource string
 const (
 	PhaseDeclared  PhaseSource = "declared"  // by a pin, a skill, a rule or the model
 	PhaseRecorded  PhaseSource = "recorded"  // by whoever recorded the outcome
+	PhaseJudged    PhaseSource = "judged"    // by a model that read the task
 	PhaseHindsight PhaseSource = "hindsight" // from what the task turned out to do
 	PhaseGuessed   PhaseSource = "guessed"   // by the router, from the text
 )
@@ -97,11 +103,11 @@ const (
 // Steps sums up what was done.
 type Steps struct {
 	Requests int       `json:"requests,omitempty"`
-	Reads    int       `json:"reads,omitempty"` // files read and searches made
-	Edits    int       `json:"edits,omitempty"` // changes made to files other than prose
-	Files    []File    `json:"files,omitempty"` // changed
-	Commands []Command `json:"commands,omitempty"`
-	Commits  []Commit  `json:"commits,omitempty"` // made
+	Reads    int       `json:"reads,omitempty"`    // files read and searches made
+	Edits    int       `json:"edits,omitempty"`    // changes made to files other than prose
+	Files    []File    `json:"files,omitempty"`    // changed
+	Commands []Command `json:"commands,omitempty"` // of a turn, only its checks
+	Commits  []Commit  `json:"commits,omitempty"`  // made
 }
 
 // A File is a change to one file.

@@ -76,7 +76,7 @@ const (
 func Verdict(e Evidence) trajectories.Verdict {
 	switch {
 	case e.Ending == APIError:
-		return unknown(reasonAPIError)
+		return trajectories.Verdict{Reason: reasonAPIError, Sign: trajectories.SignAPIError}
 	case e.Next == feedback.Correction:
 		return failure(trajectories.SignCorrection, "the next prompt corrected it")
 	case e.Next == feedback.Approval:
@@ -86,7 +86,7 @@ func Verdict(e Evidence) trajectories.Verdict {
 	case e.Ending == Interrupted:
 		return failure(trajectories.SignInterrupt, "the user interrupted it")
 	case e.Ending == Unfinished:
-		return unknown(reasonUnfinished)
+		return trajectories.Verdict{Reason: reasonUnfinished, Sign: trajectories.SignUnfinished}
 	}
 	return byChecks(e.Steps)
 }
@@ -100,24 +100,8 @@ func Reverted(byHash string) trajectories.Verdict {
 
 // Restored returns the verdict that replaces [Reverted] once the revert has
 // been reverted too.
-func Restored() trajectories.Verdict { return unknown("it was reverted, and then restored") }
-
-// Revise returns the verdict that stands when an attempt is judged again. The
-// fresh one does, unless the old one rests on something that a second reading
-// of the same steps cannot show.
-func Revise(old, fresh trajectories.Verdict) trajectories.Verdict {
-	if weight(old) > weight(fresh) || old.By == trajectories.ByModel && fresh.Outcome == trajectories.Unknown {
-		return old
-	}
-	return fresh
-}
-
-func weight(v trajectories.Verdict) int {
-	later := []trajectories.Sign{trajectories.SignApproval, trajectories.SignCorrection, trajectories.SignResent, trajectories.SignRevert}
-	if v.By == trajectories.ByUser {
-		return len(later)
-	}
-	return slices.Index(later, v.Sign)
+func Restored() trajectories.Verdict {
+	return trajectories.Verdict{Reason: "it was reverted, and then restored", Sign: trajectories.SignRevert}
 }
 
 func success(sign trajectories.Sign, reason string) trajectories.Verdict {
