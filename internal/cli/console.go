@@ -14,6 +14,7 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/textio"
 )
 
@@ -47,7 +48,7 @@ func (c *console) runQuietly(f func(ctx context.Context, args []string) error) f
 		if err != nil {
 			return fmt.Errorf("working folder: %w", err)
 		}
-		if c.engine, err = engine.New(dir, c.Getenv); err != nil {
+		if c.engine, err = claudecode.NewEngine(dir, c.Getenv); err != nil {
 			return err
 		}
 		return f(cmd.Context(), args)

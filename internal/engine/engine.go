@@ -8,14 +8,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/router/internal/config"
+	"example.com/router/internal/host"
+	"example.com/router/internal/privacy"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
 	"example.com/router/trajectories/project"
@@ -31,6 +35,8 @@ type Engine struct {
 
 // user is what all the folders of one user share.
 type user struct {
+	Host   host.Host
+	Log    *slog.Logger
 	Getenv func(string) string
 	Now    func() time.Time
 
@@ -41,6 +47,7 @@ type user struct {
 	mu     sync.Mutex
 	config func() (config.Config, error)
 	bank   *reasoningbank.Bank
+	gate   atomic.Pointer[privacy.Gate]
 
 	// SavedSettings returns the user's own Claude Code settings.
 	SavedSettings func() HostSettings
@@ -48,7 +55,7 @@ type user struct {
 
 // New returns the app for a working folder and an environment.
 func New(dir string, getenv func(string) string) (*Engine, error) {
-	u := &user{Getenv: getenv, Now: time.Now, UserHome: getenv("HOME")}
+	u := &user{Log: slog.New(slog.DiscardHandler), Getenv: getenv, Now: time.Now, UserHome: getenv("HOME")}
 	if runtime.GOOS == "windows" {
 		u.UserHome = getenv("USERPROFILE")
 	}
@@ -89,27 +96,10 @@ func (a *Engine) Abs(path string) string {
 func (a *Engine) Project() string { return a.project() }
 
 // Excluded reports whether the config keeps the router out of the working folder.
-func (a *Engine) Excluded() bool {
-	c, _ := a.Config()
-	for _, folder := range c.Exclude {
-		folder = a.Abs(folder)
-		resolved, _ := filepath.EvalSymlinks(folder)
-		for _, here := range []string{a.Dir, a.Project()} {
-			if within(folder, here) || resolved != "" && within(resolved, here) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func within(folder, path string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
-}
+func (a *Engine) Excluded() bool { return a.Gate().Excludes(a.Dir) }
 
 // ErrExcluded is the reason for recording nothing in an excluded folder.
-var ErrExcluded = errors.New("this folder is listed under exclude in the config, so nothing is recorded here")
+var ErrExcluded = privacy.ErrExcluded
 
 // ConfigPath returns where the user's file is, or would be.
 func (u *user) ConfigPath() string { return filepath.Join(u.ClaudeDir, config.FileName) }
@@ -126,6 +116,7 @@ func (u *user) Config() (config.Config, error) {
 func (u *user) ReloadConfig() {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	u.gate.Store(nil)
 	u.config = sync.OnceValues(func() (config.Config, error) { return config.Load(u.ConfigPath()) })
 }
 
