@@ -37,21 +37,28 @@ type Commit struct {
 // Name returns the commit's hash and subject.
 func (c Commit) Name() trajectories.Commit { return c.Steps.Commits[0] }
 
+// headerFormat asks git for a commit's hash, date, author and message, after a NUL.
+const headerFormat = "--format=%x00%H %at %ae%n%B"
+
 // describe reads commits by their full hashes.
 func (r *Repo) describe(ctx context.Context, hashes []string) ([]Commit, error) {
 	if len(hashes) == 0 {
 		return nil, nil
 	}
+	input := strings.Join(hashes, "\n") + "\n"
+	if r.treeless {
+		return r.describeWithoutFiles(ctx, input)
+	}
 	args := []string{
 		"diff-tree", "--stdin", "-r", "-z", "--root", "--always", "--no-ext-diff", "--no-textconv",
-		"--encoding=UTF-8", "--format=%x00%H %at %ae%n%B",
+		"--encoding=UTF-8", headerFormat,
 	}
 	if r.partial {
 		args = append(args, "--name-only", "--no-renames")
 	} else {
 		args = append(args, "--numstat", "-M", "-l50")
 	}
-	out, err := git(ctx, r.checkout, strings.Join(hashes, "\n")+"\n", args...)
+	out, err := git(ctx, r.checkout, input, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -66,16 +73,35 @@ func (r *Repo) describe(ctx context.Context, hashes []string) ([]Commit, error) 
 	return commits, nil
 }
 
+func (r *Repo) describeWithoutFiles(ctx context.Context, hashes string) ([]Commit, error) {
+	out, err := git(ctx, r.checkout, hashes,
+		"rev-list", "--no-walk=unsorted", "--stdin", "--encoding=UTF-8", headerFormat+"%x00")
+	if err != nil {
+		return nil, err
+	}
+	// Every other field is a line that git puts between the commits.
+	var commits []Commit
+	fields := strings.Split(out, "\x00")
+	for i := 1; i < len(fields); i += 2 {
+		commits = append(commits, r.commit(fields[i], nil))
+	}
+	return commits, nil
+}
+
 func (r *Repo) commit(header string, changes []string) Commit {
 	hash, signed, _ := strings.Cut(header, " ")
 	seconds, _, _ := strings.Cut(signed, " ")
 	_, message, _ := strings.Cut(signed, "\n")
 	message = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(redact.String(message), ""), "\r\n", "\n"))
-	id := sha256.Sum256([]byte(r.project + "\x00" + signed))
+	id := sha256.Sum256([]byte(r.key + "\x00" + signed))
 	c := Commit{
 		Trajectory: trajectories.Trajectory{
-			ID: fmt.Sprintf("%x", id[:8]), Kind: trajectories.KindCommit, Task: task(message), Project: r.project, Time: date(seconds),
-			Steps: trajectories.Steps{Commits: []trajectories.Commit{judge.Commit(hash, message)}},
+			ID:      fmt.Sprintf("%x", id[:8]),
+			Kind:    trajectories.KindCommit,
+			Task:    task(message),
+			Project: r.project,
+			Time:    date(seconds),
+			Steps:   trajectories.Steps{Commits: []trajectories.Commit{judge.Commit(hash, message)}},
 		},
 		undoes: undone(message),
 	}
@@ -99,8 +125,8 @@ func (r *Repo) commit(header string, changes []string) Commit {
 // date reads a Unix time. One past what JSON can hold is taken for the epoch.
 func date(seconds string) time.Time {
 	const year10000 = 253402300800
-	n, _ := strconv.ParseInt(seconds, 10, 64)
-	if n < 0 || n >= year10000 {
+	n, err := strconv.ParseInt(seconds, 10, 64)
+	if err != nil || n < 0 || n >= year10000 {
 		n = 0
 	}
 	return time.Unix(n, 0).UTC()
@@ -111,7 +137,9 @@ func date(seconds string) time.Time {
 func task(message string) string {
 	subject, body, _ := strings.Cut(message, "\n\n")
 	body, _, _ = strings.Cut(strings.TrimSpace(body), "\n\n")
-	if key, _, _ := strings.Cut(body, ": "); strings.Contains(key, "-") && !strings.Contains(key, " ") || strings.HasPrefix(body, revertPhrase) {
+	key, _, _ := strings.Cut(body, ": ")
+	isTrailer := strings.Contains(key, "-") && !strings.Contains(key, " ")
+	if isTrailer || strings.HasPrefix(body, revertPhrase) {
 		body = ""
 	}
 	return cmp.Or(strings.Clone(strings.TrimSpace(textio.Clip(subject+"\n\n"+body, maxTask))), "(no message)")
@@ -122,11 +150,12 @@ func task(message string) string {
 func (r *Repo) files(fields []string) (files []trajectories.File, onlyMoves bool) {
 	onlyMoves = len(fields) > 0
 	for i := 0; i < len(fields); i++ {
-		f, moved := trajectories.File{Path: strings.TrimPrefix(fields[i], "\n")}, false
+		f := trajectories.File{Path: strings.TrimPrefix(fields[i], "\n")}
+		moved := false
 		if parts := strings.SplitN(f.Path, "\t", 3); len(parts) == 3 && !r.partial {
-			f.Added, _ = strconv.Atoi(parts[0]) // a binary file has "-"
-			f.Deleted, _ = strconv.Atoi(parts[1])
-			if f.Path, moved = parts[2], parts[2] == "" && i+2 < len(fields); moved {
+			f = trajectories.File{Path: parts[2], Added: lineCount(parts[0]), Deleted: lineCount(parts[1])}
+			moved = f.Path == "" && i+2 < len(fields)
+			if moved {
 				i += 2
 				f.Path = fields[i]
 			}
@@ -136,4 +165,13 @@ func (r *Repo) files(fields []string) (files []trajectories.File, onlyMoves bool
 		files = append(files, f)
 	}
 	return files, onlyMoves
+}
+
+// lineCount reads a number of lines, which for a binary file is "-".
+func lineCount(field string) int {
+	n, err := strconv.Atoi(field)
+	if err != nil {
+		return 0
+	}
+	return n
 }

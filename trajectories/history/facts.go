@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,14 +34,24 @@ const (
 // Facts returns the layout, dependencies and check commands of the project that
 // holds dir. Each text is a template over names, never a file's own words. It
 // also returns why any manifest could not be read.
-func Facts(ctx context.Context, dir string) (lessons []trajectories.Lesson, faults []error) {
+//
+// A file for whose absolute path skip returns true is neither read nor counted.
+func Facts(ctx context.Context, dir string, skip ...func(path string) bool) (
+	lessons []trajectories.Lesson, faults []error,
+) {
 	checkout, isRepo := project.Checkout(dir)
 	folder, err := os.OpenRoot(checkout)
 	if err != nil {
 		return nil, []error{err}
 	}
 	defer folder.Close()
-	files := listFiles(ctx, checkout, isRepo)
+	files, err := listFiles(ctx, checkout, isRepo)
+	if err != nil {
+		return nil, []error{err}
+	}
+	for _, skips := range skip {
+		files = slices.DeleteFunc(files, func(file string) bool { return skips(filepath.Join(checkout, file)) })
+	}
 	if isRepo {
 		lessons = layout(files)
 	}
@@ -59,27 +70,38 @@ func Facts(ctx context.Context, dir string) (lessons []trajectories.Lesson, faul
 	return lessons, faults
 }
 
-// listFiles returns the files that git does not ignore or, without git's help,
-// those at the top.
-func listFiles(ctx context.Context, checkout string, isRepo bool) (files []string) {
+// listFiles returns the project's own files that git does not ignore or, without
+// git's help, those at the top.
+func listFiles(ctx context.Context, checkout string, isRepo bool) (files []string, err error) {
 	if isRepo {
-		if out, err := git(ctx, checkout, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil {
+		out, err := git(ctx, checkout, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		if err == nil {
 			files = strings.Split(out, "\x00")
 		}
 	}
 	if files == nil {
-		entries, _ := os.ReadDir(checkout) // it has just been opened
+		entries, err := os.ReadDir(checkout)
+		if err != nil {
+			return nil, err
+		}
 		for _, e := range entries {
 			files = append(files, e.Name())
 		}
 	}
-	files = slices.DeleteFunc(files, func(file string) bool {
-		return !plain(file) || slices.ContainsFunc([]string{"vendor", "node_modules", "testdata", "third_party"}, func(folder string) bool {
-			return strings.Contains("/"+file, "/"+folder+"/")
-		})
-	})
+	files = slices.DeleteFunc(files, func(file string) bool { return !plain(file) || isForeign(file) })
 	slices.Sort(files)
-	return slices.Compact(files)
+	return slices.Compact(files), nil
+}
+
+// isForeign reports whether a file lies among those of other projects.
+func isForeign(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		switch folder {
+		case "vendor", "node_modules", "testdata", "third_party":
+			return true
+		}
+	}
+	return false
 }
 
 // plain reports whether a name can go into a lesson: it is no sentence, and
@@ -89,7 +111,10 @@ func plain(name string) bool {
 	odd := func(r rune) bool {
 		return r <= ' ' || r < 0x7f && strings.ContainsRune("!\"#$%&'()*,;<=>?[\\]^`{|}~", r)
 	}
-	return name != "" && name[0] != '-' && len(name) <= longest && !strings.ContainsFunc(name, odd) && textio.Printable(name) == name
+	if name == "" || name[0] == '-' || len(name) > longest || strings.ContainsFunc(name, odd) {
+		return false
+	}
+	return textio.Printable(name) == name && !trajectories.ReadsAsProse(name)
 }
 
 func layout(files []string) []trajectories.Lesson {
@@ -114,7 +139,9 @@ func layout(files []string) []trajectories.Lesson {
 }
 
 func commonest(counts map[string]int, n int) string {
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
 	return strings.Join(names[:min(len(names), n)], ", ")
 }
 
@@ -156,13 +183,14 @@ func readManifest(folder *os.Root, file string, files []string) (manifest, error
 }
 
 func (m manifest) lessons(file string) (lessons []trajectories.Lesson) {
-	if names := slices.DeleteFunc(m.dependencies, func(name string) bool { return !plain(name) }); len(names) > 0 {
+	if names := m.dependencies; len(names) > 0 {
 		text := file + " depends on " + strings.Join(names[:min(len(names), maxListed)], ", ")
 		if len(names) > maxListed {
 			text += fmt.Sprintf(" and %d more", len(names)-maxListed)
 		}
 		lessons = append(lessons, trajectories.Lesson{
-			Kind: trajectories.LessonFact, Key: "dependencies of " + file, Text: text + ".", Files: []string{file}, Confidence: factConfidence,
+			Kind: trajectories.LessonFact, Key: "dependencies of " + file, Text: text + ".",
+			Files: []string{file}, Confidence: factConfidence,
 		})
 	}
 	const maxChecks = 6
@@ -171,8 +199,8 @@ func (m manifest) lessons(file string) (lessons []trajectories.Lesson) {
 			command = "cd " + dir + " && " + command
 		}
 		lessons = append(lessons, trajectories.Lesson{
-			Kind: trajectories.LessonCheck, Key: command, Text: "`" + command + "` is a check here, going by " + file + ".",
-			Files: []string{file}, Confidence: checkConfidence,
+			Kind: trajectories.LessonCheck, Key: command, Files: []string{file}, Confidence: checkConfidence,
+			Text: "`" + command + "` is a check here, going by " + file + ".",
 		})
 	}
 	return lessons

@@ -31,8 +31,10 @@ var (
 type Repo struct {
 	checkout string
 	project  string
+	key      string // of the project, from which the IDs of commits derive
 	head     string
 	partial  bool     // a clone that may lack the contents of files
+	treeless bool     // a clone that also lacks the lists of files in old commits
 	edge     []string // the commits whose parents a shallow clone lacks
 }
 
@@ -44,12 +46,14 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r := &Repo{checkout: checkout}
 	r.project, _ = project.Root(dir)
+	r.key = r.project
 	shallow, err := git(ctx, checkout, "", "rev-parse", "--is-shallow-repository")
 	if err != nil {
 		return nil, err
 	}
 	head, err := git(ctx, checkout, "", "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
-	if r.head = strings.TrimSpace(head); err != nil || r.head == "" {
+	r.head = strings.TrimSpace(head)
+	if err != nil || r.head == "" {
 		return nil, cmp.Or(err, ErrNoCommits)
 	}
 	if strings.TrimSpace(shallow) == "true" {
@@ -59,9 +63,42 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		}
 		r.edge = strings.Fields(roots)
 	}
-	_, err = git(ctx, checkout, "", "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
-	r.partial = err == nil
-	return r, ctx.Err()
+	settings, err := git(ctx, checkout, "", "config", "--list", "-z")
+	if err != nil {
+		return nil, err
+	}
+	r.readFilter(settings)
+	return r, nil
+}
+
+// readFilter notes what a partial clone has left out.
+func (r *Repo) readFilter(settings string) {
+	for setting := range strings.SplitSeq(settings, "\x00") {
+		name, value, _ := strings.Cut(setting, "\n")
+		switch {
+		case name == "extensions.partialclone", strings.HasSuffix(name, ".promisor"):
+			r.partial = true
+		case strings.HasSuffix(name, ".partialclonefilter") && strings.Contains(value, "tree"):
+			r.treeless = true
+		}
+	}
+}
+
+// SetKey makes the IDs of commits derive from a key that follows the project when
+// it moves. Until then they derive from its root.
+func (r *Repo) SetKey(key string) { r.key = key }
+
+// Notes tells the user what this clone cannot teach.
+func (r *Repo) Notes() (notes []string) {
+	if r.Shallow() {
+		notes = append(notes,
+			"This is a shallow clone. To learn its whole history, run `git fetch --unshallow` and pretrain again.")
+	}
+	if r.treeless {
+		notes = append(notes, "This is a treeless clone, so commits were read without their files. "+
+			"To learn those too, pretrain in a clone made with `--filter=blob:none` or with no filter.")
+	}
+	return notes
 }
 
 // Shallow reports whether the clone lacks the start of its history.
@@ -73,12 +110,15 @@ func git(ctx context.Context, dir, input string, args ...string) (string, error)
 	cmd := exec.CommandContext(ctx, "git", append(safely, args...)...)
 	// Inside one of git's hooks, variables such as GIT_DIR name another repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_") && !strings.HasPrefix(v, "GIT_EXEC_PATH=")
+		kept := strings.HasPrefix(v, "GIT_CONFIG_") || strings.HasPrefix(v, "GIT_EXEC_PATH=")
+		return strings.HasPrefix(v, "GIT_") && !kept
 	})
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0")
 	var out strings.Builder
 	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = &out
+	cmd.Stderr = &complaint
 	switch err := cmd.Run(); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -86,7 +126,8 @@ func git(ctx context.Context, dir, input string, args ...string) (string, error)
 		return "", ErrNoGit
 	case err != nil:
 		const shown = 400
-		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(textio.OneLine(textio.Clip(complaint.String(), shown)), err.Error()))
+		why := textio.OneLine(textio.Clip(complaint.String(), shown))
+		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(why, err.Error()))
 	}
 	return out.String(), nil
 }

@@ -1,10 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/mod/modfile"
 
 	"example.com/router/trajectories/judge"
 )
@@ -44,14 +48,9 @@ func parserOf(name string) parser {
 	return nil
 }
 
-// offer adds the tasks of a runner that are checks, the plainest first.
-func (m *manifest) offer(runner string, tasks []string) {
-	slices.SortFunc(tasks, func(a, b string) int {
-		if len(a) != len(b) {
-			return len(a) - len(b)
-		}
-		return strings.Compare(a, b)
-	})
+// addChecks adds the tasks of a runner that are checks, the shortest first.
+func (m *manifest) addChecks(runner string, tasks []string) {
+	slices.SortFunc(tasks, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 	for _, task := range slices.Compact(tasks) {
 		if command := runner + " " + task; plain(task) && !strings.ContainsAny(task, "./") && judge.IsCheck(command) {
 			m.checks = append(m.checks, command)
@@ -59,22 +58,36 @@ func (m *manifest) offer(runner string, tasks []string) {
 	}
 }
 
+// addDependencies adds the keys of some tables, each once.
+func (m *manifest) addDependencies(tables ...map[string]any) {
+	for _, table := range tables {
+		for _, name := range sortedKeys(table) {
+			m.addDependency(name)
+		}
+	}
+}
+
+func (m *manifest) addDependency(name string) {
+	const most = 2000
+	if len(m.dependencies) < most && plain(name) && !slices.Contains(m.dependencies, name) {
+		m.dependencies = append(m.dependencies, name)
+	}
+}
+
+func sortedKeys[V any](table map[string]V) []string { return slices.Sorted(maps.Keys(table)) }
+
 func goMod(text string, has func(string) bool) (manifest, error) {
+	file, err := modfile.ParseLax("go.mod", []byte(text), nil)
+	if err != nil {
+		return manifest{}, err
+	}
 	m := manifest{checks: []string{"go test ./...", "go vet ./..."}}
 	if has(".golangci.yml") || has(".golangci.yaml") {
 		m.checks = append(m.checks, "golangci-lint run")
 	}
-	inBlock := false
-	for line := range strings.Lines(text) {
-		line, comment, _ := strings.Cut(line, "//")
-		switch f := strings.Fields(line); {
-		case len(f) == 0 || strings.Contains(comment, "indirect"):
-		case f[len(f)-1] == "(" || f[0] == ")":
-			inBlock = f[0] == "require"
-		case inBlock:
-			m.dependencies = append(m.dependencies, f[0])
-		case f[0] == "require" && len(f) > 1:
-			m.dependencies = append(m.dependencies, f[1])
+	for _, required := range file.Require {
+		if !required.Indirect {
+			m.addDependency(required.Mod.Path)
 		}
 	}
 	return m, nil
@@ -89,118 +102,56 @@ func packageJSON(text string, has func(string) bool) (m manifest, err error) {
 	if err := json.Unmarshal([]byte(text), &p); err != nil {
 		return m, err
 	}
-	m.dependencies = append(slices.Sorted(maps.Keys(p.Dependencies)), slices.Sorted(maps.Keys(p.DevDependencies))...)
+	m.addDependencies(p.Dependencies, p.DevDependencies)
 	runner := "npm"
-	for _, lock := range [][2]string{{"yarn.lock", "yarn"}, {"pnpm-lock.yaml", "pnpm"}, {"bun.lock", "bun"}} {
-		if has(lock[0]) {
-			runner = lock[1]
-		}
+	switch {
+	case has("bun.lock"):
+		runner = "bun"
+	case has("pnpm-lock.yaml"):
+		runner = "pnpm"
+	case has("yarn.lock"):
+		runner = "yarn"
 	}
 	if strings.Contains(p.Scripts["test"], "no test specified") {
 		delete(p.Scripts, "test") // what npm init writes
 	}
-	m.offer(runner+" run", slices.Collect(maps.Keys(p.Scripts)))
+	m.addChecks(runner+" run", sortedKeys(p.Scripts))
 	return m, nil
 }
 
-// tomlKeys calls f with each table of a TOML file, and then each of its keys
-// with the text of the value. It knows just enough to list names.
-func tomlKeys(text string, f func(table, key, value string)) {
-	var table, key string
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		name, value, assigns := strings.Cut(line, "=")
-		switch {
-		case strings.HasPrefix(line, "#"):
-		case strings.HasPrefix(line, "["):
-			table, _, _ = strings.Cut(strings.TrimLeft(line, "["), "]")
-			key = ""
-			f(table, "", "")
-		case assigns && plain(strings.TrimSpace(name)):
-			key = strings.TrimSpace(name)
-			f(table, key, value)
-		case strings.HasPrefix(line, `"`) || strings.HasPrefix(line, "'"):
-			f(table, key, line) // a list goes on
-		}
-	}
+// cargoTables are the places in a Cargo.toml, or in a part of one, that name crates.
+type cargoTables struct {
+	Dependencies map[string]any `toml:"dependencies"`
+	Dev          map[string]any `toml:"dev-dependencies"`
+	Build        map[string]any `toml:"build-dependencies"`
 }
 
 func cargoToml(text string, _ func(string) bool) (manifest, error) {
+	var file struct {
+		cargoTables
+		Workspace cargoTables
+		Target    map[string]cargoTables
+	}
+	if err := toml.Unmarshal([]byte(text), &file); err != nil {
+		return manifest{}, err
+	}
+	parts := []cargoTables{file.cargoTables, file.Workspace}
+	for _, target := range sortedKeys(file.Target) {
+		parts = append(parts, file.Target[target])
+	}
 	m := manifest{checks: []string{"cargo test", "cargo clippy"}}
-	tomlKeys(text, func(table, key, _ string) {
-		name, _, _ := strings.Cut(key, ".")
-		if _, own, ok := strings.Cut(table, "dependencies."); ok {
-			name = own
-		}
-		if strings.Contains(table, "dependencies") && !slices.Contains(m.dependencies, name) {
-			m.dependencies = append(m.dependencies, name)
-		}
-	})
-	return m, nil
-}
-
-func pyproject(text string, has func(string) bool) (m manifest, err error) {
-	tomlKeys(text, func(table, key, value string) {
-		switch {
-		case strings.HasPrefix(table, "tool.poetry.") && strings.HasSuffix(table, "dependencies") && key != "python":
-			m.dependencies = append(m.dependencies, key)
-		case table == "project" && key == "dependencies", table == "project.optional-dependencies", table == "dependency-groups":
-			value = strings.TrimLeft(value, " [")
-			for i, quoted := range strings.Split(value, value[:min(1, len(value))]) {
-				if i%2 == 1 {
-					m.dependencies = append(m.dependencies, distribution(quoted))
-				}
-			}
-		}
-	})
-	m.checks = pythonChecks(has, func(tool string) bool {
-		return slices.Contains(m.dependencies, tool) || strings.Contains(text, "[tool."+tool)
-	})
-	return m, nil
-}
-
-func requirements(text string, has func(string) bool) (m manifest, err error) {
-	for line := range strings.Lines(text) {
-		if !strings.Contains(line, "://") {
-			m.dependencies = append(m.dependencies, distribution(line))
-		}
+	for _, part := range parts {
+		m.addDependencies(part.Dependencies, part.Dev, part.Build)
 	}
-	m.checks = pythonChecks(has, func(tool string) bool { return slices.Contains(m.dependencies, tool) })
 	return m, nil
-}
-
-// distribution returns the name in a requirement such as "Flask[async]>=3".
-func distribution(requirement string) string {
-	requirement = strings.ToLower(strings.TrimSpace(requirement))
-	return strings.TrimSuffix(requirement, strings.TrimLeft(requirement, "abcdefghijklmnopqrstuvwxyz0123456789-_."))
-}
-
-func pythonChecks(has, uses func(string) bool) (checks []string) {
-	runner := ""
-	switch {
-	case has("uv.lock"):
-		runner = "uv run "
-	case has("poetry.lock"):
-		runner = "poetry run "
-	}
-	for _, command := range []string{"pytest", "ruff check .", "mypy ."} {
-		if uses(strings.Fields(command)[0]) {
-			checks = append(checks, runner+command)
-		}
-	}
-	return checks
 }
 
 func miseToml(text string, _ func(string) bool) (m manifest, err error) {
-	var tasks []string
-	tomlKeys(text, func(table, key, _ string) {
-		if name, ok := strings.CutPrefix(table, "tasks."); ok {
-			tasks = append(tasks, strings.Trim(name, `"`))
-		} else if table == "tasks" {
-			tasks = append(tasks, key)
-		}
-	})
-	m.offer("mise run", tasks)
+	var file struct{ Tasks map[string]any }
+	if err := toml.Unmarshal([]byte(text), &file); err != nil {
+		return m, err
+	}
+	m.addChecks("mise run", sortedKeys(file.Tasks))
 	return m, nil
 }
 
@@ -213,7 +164,7 @@ func recipes(runner string) parser {
 				tasks = append(tasks, strings.TrimRight(name, " "))
 			}
 		}
-		m.offer(runner, tasks)
+		m.addChecks(runner, tasks)
 		return m, nil
 	}
 }

@@ -17,15 +17,21 @@ func undone(message string) []trajectories.Commit {
 	const shortestHash, most = 7, 20
 	var commits []trajectories.Commit
 	for _, rest := range strings.Split(message, revertPhrase)[1:] {
-		if hash := strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789abcdef")); len(hash) >= shortestHash && len(commits) < most {
+		hash := strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789abcdef"))
+		if len(hash) >= shortestHash && len(commits) < most {
 			commits = append(commits, trajectories.Commit{Hash: strings.Clone(hash)})
 		}
 	}
 	subject, _, _ := strings.Cut(message, "\n")
-	if quoted, ok := strings.CutPrefix(subject, `Revert "`); ok && strings.LastIndexByte(quoted, '"') > 0 && len(commits) <= 1 {
-		commits = append(commits, trajectories.Commit{})[:1]
-		commits[0].Subject = strings.Clone(quoted[:strings.LastIndexByte(quoted, '"')])
+	quoted, isRevert := strings.CutPrefix(subject, `Revert "`)
+	end := strings.LastIndexByte(quoted, '"')
+	if !isRevert || end <= 0 || len(commits) > 1 {
+		return commits
 	}
+	if len(commits) == 0 {
+		commits = make([]trajectories.Commit, 1)
+	}
+	commits[0].Subject = strings.Clone(quoted[:end])
 	return commits
 }
 
@@ -68,7 +74,8 @@ func (r *Repo) find(ctx context.Context, name trajectories.Commit, descendant st
 }
 
 func (r *Repo) search(ctx context.Context, args ...string) ([]Commit, error) {
-	hashes, err := git(ctx, r.checkout, "", slices.Concat([]string{"rev-list", "--no-merges"}, args, []string{"--"})...)
+	args = slices.Concat([]string{"rev-list", "--no-merges"}, args, []string{"--"})
+	hashes, err := git(ctx, r.checkout, "", args...)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +113,8 @@ func Authors(commit trajectories.Trajectory, others []trajectories.Trajectory) [
 				committers = append(committers, t)
 			}
 		}
-		if t.ID == commit.ID || !recent || !t.Kind.IsAttempt() && (t.Kind != trajectories.KindCommit || !t.Time.Before(commit.Time)) {
+		earlierCommit := t.Kind == trajectories.KindCommit && t.Time.Before(commit.Time)
+		if t.ID == commit.ID || !recent || !t.Kind.IsAttempt() && !earlierCommit {
 			continue
 		}
 		before := len(unexplained)

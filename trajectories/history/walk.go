@@ -54,7 +54,8 @@ func (r *Repo) Commits(ctx context.Context, from Cursor, limit int) iter.Seq2[Ba
 			yield(Batch{}, err)
 			return
 		}
-		if len(nodes) > 0 && !slices.ContainsFunc(nodes[0][1:], func(parent string) bool { return slices.Contains(from.Tips, parent) }) {
+		isTip := func(hash string) bool { return slices.Contains(from.Tips, hash) }
+		if len(nodes) > 0 && !slices.ContainsFunc(nodes[0].parents(), isTip) {
 			from.Recent = nil // these may be the same commits, rewritten
 		}
 		chunks := slices.Collect(slices.Chunk(nodes, batchSize(len(nodes))))
@@ -81,7 +82,9 @@ func (r *Repo) Commits(ctx context.Context, from Cursor, limit int) iter.Seq2[Ba
 			if got.err == nil {
 				got.err = r.resolveReverts(ctx, got.commits)
 			}
-			batch.Commits, batch.Cursor, batch.Done = got.commits, batch.Cursor.after(chunks[i], got.commits), batch.Done+len(chunks[i])
+			batch.Commits = got.commits
+			batch.Cursor = batch.Cursor.after(chunks[i], got.commits)
+			batch.Done += len(chunks[i])
 			if !yield(batch, got.err) || got.err != nil {
 				return
 			}
@@ -92,10 +95,13 @@ func (r *Repo) Commits(ctx context.Context, from Cursor, limit int) iter.Seq2[Ba
 // A node is a commit's hash, followed by those of its parents.
 type node []string
 
+func (n node) parents() []string { return n[1:] }
+
 func (r *Repo) unread(ctx context.Context, from Cursor, limit int) (nodes []node, cut bool, err error) {
 	revisions := strings.Join(append([]string{r.head}, from.Tips...), "\n^") + "\n"
 	out, err := git(ctx, r.checkout, revisions,
-		"rev-list", "--parents", "--date-order", "--reverse", "--max-count="+strconv.Itoa(limit+1), "--ignore-missing", "--stdin")
+		"rev-list", "--parents", "--date-order", "--reverse", "--ignore-missing", "--stdin",
+		"--max-count="+strconv.Itoa(limit+1))
 	for line := range strings.Lines(out) {
 		nodes = append(nodes, strings.Fields(line))
 	}
@@ -104,7 +110,7 @@ func (r *Repo) unread(ctx context.Context, from Cursor, limit int) (nodes []node
 
 func withoutMerges(nodes []node) (hashes []string) {
 	for _, n := range nodes {
-		if parents := n[1:]; len(parents) <= 1 {
+		if len(n.parents()) <= 1 {
 			hashes = append(hashes, n[0])
 		}
 	}
@@ -127,7 +133,7 @@ func (c Cursor) after(nodes []node, commits []Commit) Cursor {
 	const maxTips = 256 // a dropped tip only has its commits read again
 	tips := slices.Clone(c.Tips)
 	for _, n := range nodes {
-		tips = append(slices.DeleteFunc(tips, func(tip string) bool { return slices.Contains(n[1:], tip) }), n[0])
+		tips = append(slices.DeleteFunc(tips, func(tip string) bool { return slices.Contains(n.parents(), tip) }), n[0])
 	}
 	c.Tips = tips[max(0, len(tips)-maxTips):]
 	return c
