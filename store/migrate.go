@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 
 	"example.com/router/migrations"
@@ -15,7 +14,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return db.Write(ctx, func(tx *sql.Tx) error {
+	return db.Update(ctx, func(tx *Tx) error {
 		// Another process may have migrated while this one waited for the lock.
 		pending, err := pendingMigrations(ctx, tx)
 		if err != nil {
@@ -26,7 +25,8 @@ func (db *DB) migrate(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s\nPRAGMA user_version = %d", statements, m.Version)); err != nil {
+			statements += fmt.Sprintf("\nPRAGMA user_version = %d", m.Version)
+			if _, err := tx.Exec(statements); err != nil {
 				return fmt.Errorf("migrate to %s: %w", m.Name, err)
 			}
 		}

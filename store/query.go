@@ -10,35 +10,50 @@ type Querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// All runs a query and returns what scan makes of each row. The result is empty
-// rather than nil if there are none, and the connection is free again.
-func All[T any](ctx context.Context, q Querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+// A Scanner makes a value of the current row.
+type Scanner[T any] func(*sql.Rows) (T, error)
+
+// Each runs a query and calls f for each row, until f returns an error. The
+// database can be asked nothing else meanwhile.
+func Each(ctx context.Context, q Querier, f func(*sql.Rows) error, query string, args ...any) error {
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	// Watching a context takes two goroutines, which costs a short-lived process
-	// more than most of its queries do.
+	// Ending ctx would interrupt SQLite, and with it a transaction that must run to its end.
 	rows, err := q.QueryContext(context.WithoutCancel(ctx), query, args...)
 	if err != nil {
-		return nil, Classify(err)
+		return Classify(err)
 	}
 	defer rows.Close()
-	all := []T{}
 	for rows.Next() {
-		v, err := scan(rows)
-		if err != nil {
-			return nil, err
+		if err := f(rows); err != nil {
+			return err
 		}
-		all = append(all, v)
 	}
-	return all, Classify(rows.Err())
+	return Classify(rows.Err())
 }
 
-// First is like [All] for a query of at most one row.
-func First[T any](ctx context.Context, q Querier, scan func(*sql.Rows) (T, error), query string, args ...any) (v T, found bool, err error) {
+// All runs a query and returns what scan makes of each row. The result is empty
+// rather than nil if there are none.
+func All[T any](ctx context.Context, q Querier, scan Scanner[T], query string, args ...any) ([]T, error) {
+	all := []T{}
+	collect := func(rows *sql.Rows) error {
+		v, err := scan(rows)
+		all = append(all, v)
+		return err
+	}
+	if err := Each(ctx, q, collect, query, args...); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// First is like [All] for a query of at most one row. It reports whether there was one.
+func First[T any](ctx context.Context, q Querier, scan Scanner[T], query string, args ...any) (T, bool, error) {
 	all, err := All(ctx, q, scan, query, args...)
 	if err != nil || len(all) == 0 {
-		return v, false, err
+		var zero T
+		return zero, false, err
 	}
 	return all[0], true, nil
 }

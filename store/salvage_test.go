@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +17,7 @@ func TestSalvageReadsFileAndLogWithoutTheFirstPage(t *testing.T) {
 	db, want := open(t, dir), map[string]string{}
 	write := func(from, to int) {
 		t.Helper()
-		if err := db.Write(t.Context(), func(tx *sql.Tx) error {
+		if err := db.Update(t.Context(), func(tx *store.Tx) error {
 			for i := from; i < to; i++ {
 				name := fmt.Sprint("row", i)
 				want[name] = strings.Repeat(fmt.Sprint(to), 1+i*i/4) // up to several pages

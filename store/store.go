@@ -26,8 +26,8 @@ const FileName = "bank.db"
 func Files() []string { return []string{FileName + "-wal", FileName + "-shm", FileName} }
 
 const (
-	// patience is how long a connection waits for a lock.
-	patience = 10 * time.Second
+	// lockTimeout is how long a connection waits for a lock.
+	lockTimeout = 10 * time.Second
 	// walLimit is the size in bytes to which the log shrinks after a checkpoint.
 	walLimit = 4 << 20
 )
@@ -36,8 +36,7 @@ const (
 // of it while a transaction or a set of rows is open.
 type DB struct {
 	*sql.DB
-	dir    string
-	warmth warmth
+	dir string
 }
 
 // Open opens the database in dir, creating the folder and the database if need
@@ -52,7 +51,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	if err := create(path); err != nil {
 		return nil, fmt.Errorf("create bank: %w", err)
 	}
-	wait := patience
+	wait := lockTimeout
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, time.Until(deadline))
 	}
@@ -61,7 +60,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	pool.SetMaxOpenConns(1)
-	db := &DB{DB: pool, dir: dir, warmth: warmth{statements: map[string]*sql.Stmt{}}}
+	db := &DB{DB: pool, dir: dir}
 	if err := retryBusy(ctx, wait, func() error { return db.migrate(ctx) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, Classify(err)), pool.Close())
 	}
@@ -91,7 +90,6 @@ func source(path string, wait time.Duration) string {
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()),
 		"synchronous(NORMAL)",
-		fmt.Sprintf("cache_size(%d)", coldPages),
 		"secure_delete(ON)", // what is forgotten leaves no trace in free pages
 		fmt.Sprintf("journal_size_limit(%d)", walLimit),
 	}}
@@ -103,42 +101,31 @@ func source(path string, wait time.Duration) string {
 // retryBusy repeats f while it finds the database busy. SQLite does not wait by
 // itself when processes race to switch a new file to write-ahead logging.
 func retryBusy(ctx context.Context, wait time.Duration, f func() error) error {
-	for deadline := time.Now().Add(wait); ; time.Sleep(5 * time.Millisecond) {
+	const pause = 5 * time.Millisecond
+	deadline := time.Now().Add(wait)
+	for {
 		err := f()
 		if !errors.Is(Classify(err), ErrBusy) || ctx.Err() != nil || time.Now().After(deadline) {
 			return err
 		}
+		time.Sleep(pause)
 	}
 }
 
 // Dir returns the folder that holds the database.
 func (db *DB) Dir() string { return db.dir }
 
-// Write runs f in a transaction that holds the write lock, and commits it if f
-// returns nil. A transaction that has begun is not cut short by ctx.
-func (db *DB) Write(ctx context.Context, f func(*sql.Tx) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	db.warm(ctx)
-	tx, err := db.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return fmt.Errorf("begin: %w", Classify(err))
-	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := f(tx); err != nil {
-		return Classify(err)
-	}
-	if err := tx.Commit(); err != nil {
-		return fmt.Errorf("commit: %w", Classify(err))
-	}
-	return nil
-}
-
-// Scrub empties the write-ahead log, which may still hold deleted rows.
+// Scrub leaves no byte of a deleted row in the database's files. It rewrites the
+// whole database, and gives [ErrBusy] if a reader still needs the old pages.
 func (db *DB) Scrub(ctx context.Context) error {
+	// secure_delete wipes a row where it stands, but not the copies that SQLite left
+	// in the unused part of a page when it moved the row earlier.
+	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
+		return fmt.Errorf("vacuum: %w", Classify(err))
+	}
 	var busy, pages, moved int
-	if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved); err != nil {
+	err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
+	if err != nil {
 		return fmt.Errorf("checkpoint: %w", Classify(err))
 	}
 	if busy != 0 {

@@ -3,7 +3,6 @@ package store_test
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"log"
@@ -17,6 +16,13 @@ import (
 	"example.com/router/store"
 )
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func open(t *testing.T, dir string) *store.DB {
 	t.Helper()
 	db, err := store.Open(t.Context(), dir)
@@ -28,8 +34,8 @@ func open(t *testing.T, dir string) *store.DB {
 }
 
 func put(ctx context.Context, db *store.DB, name string) error {
-	return db.Write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO state VALUES (?, x'00')`, name)
+	return db.Update(ctx, func(tx *store.Tx) error {
+		_, err := tx.Exec(`INSERT INTO state VALUES (?, x'00')`, name)
 		return err
 	})
 }
@@ -50,10 +56,12 @@ func TestRacingFirstOpens(t *testing.T) {
 	for i := range writers {
 		wg.Go(func() {
 			db, err := store.Open(t.Context(), dir)
-			if err == nil {
-				err = errors.Join(put(t.Context(), db, fmt.Sprint(i)), db.Close())
-			}
 			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer db.Close()
+			if err := put(t.Context(), db, fmt.Sprint(i)); err != nil {
 				t.Error(err)
 			}
 		})
@@ -80,9 +88,11 @@ func TestFilesArePrivate(t *testing.T) {
 
 func TestFailedWriteLeavesNothing(t *testing.T) {
 	db, refusal := open(t, t.TempDir()), errors.New("no")
-	err := db.Write(t.Context(), func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT INTO state VALUES ('a', x'00')`)
-		return errors.Join(err, refusal)
+	err := db.Update(t.Context(), func(tx *store.Tx) error {
+		if _, err := tx.Exec(`INSERT INTO state VALUES ('a', x'00')`); err != nil {
+			return err
+		}
+		return refusal
 	})
 	if n := count(t, db); !errors.Is(err, refusal) || n != 0 {
 		t.Errorf("%v and %d rows", err, n)
@@ -91,7 +101,7 @@ func TestFailedWriteLeavesNothing(t *testing.T) {
 
 func TestReadersPassAWriterAndWritersGiveUp(t *testing.T) {
 	dir := t.TempDir()
-	err := open(t, dir).Write(t.Context(), func(*sql.Tx) error {
+	err := open(t, dir).Update(t.Context(), func(*store.Tx) error {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		other, err := store.Open(ctx, dir)
@@ -135,10 +145,10 @@ func TestEmptyLogAndStaleSharedMemory(t *testing.T) {
 	dir := t.TempDir()
 	db := open(t, dir)
 	path := filepath.Join(dir, store.FileName)
-	if err := errors.Join(put(t.Context(), db, "before"), db.Close(),
-		os.WriteFile(path+"-wal", nil, 0o600), os.WriteFile(path+"-shm", bytes.Repeat([]byte{0xAB}, 32<<10), 0o600)); err != nil {
-		t.Fatal(err)
-	}
+	must(t, put(t.Context(), db, "before"))
+	must(t, db.Close())
+	must(t, os.WriteFile(path+"-wal", nil, 0o600))
+	must(t, os.WriteFile(path+"-shm", bytes.Repeat([]byte{0xAB}, 32<<10), 0o600))
 	db = open(t, dir)
 	if err := put(t.Context(), db, "after"); err != nil || count(t, db) != 2 {
 		t.Errorf("%v and %d rows", err, count(t, db))
@@ -159,21 +169,43 @@ func Example() {
 	// Output: wal true <nil>
 }
 
-// Enough queries warm the database up, and enough distinct ones fill its cache of
-// statements. Neither may change an answer, or hold on to an old snapshot.
-func TestWarmDatabaseSeesEveryWrite(t *testing.T) {
-	dir := t.TempDir()
-	reader, writer := open(t, dir), open(t, dir)
-	for i := range 400 {
-		if err := put(t.Context(), writer, fmt.Sprint(i)); err != nil {
-			t.Fatal(err)
-		}
-		left, _, err := store.First(t.Context(), reader, store.Column[int], fmt.Sprintf(`SELECT count(*) - %d FROM state`, i))
-		if n := count(t, reader); err != nil || left != 1 || n != i+1 {
-			t.Fatalf("after %d writes: %d and %d, %v", i+1, n, left, err)
-		}
+// A full database makes SQLite roll the transaction back by itself, after which
+// any other statement would be committed alone.
+func TestTransactionStopsAtItsFirstError(t *testing.T) {
+	failures := map[string]func(*store.Tx) error{
+		"a full database": func(tx *store.Tx) error {
+			_, err := tx.Exec(`INSERT INTO state VALUES ('large', zeroblob(8 << 20))`)
+			return err
+		},
+		"a broken constraint": func(tx *store.Tx) error {
+			_, err := tx.Exec(`INSERT INTO state VALUES ('before', x'00')`)
+			return err
+		},
+		"a query that fails at its second row": func(tx *store.Tx) error {
+			_, err := store.All(t.Context(), tx, store.Column[string], `SELECT json(column1) FROM (VALUES ('1'), ('{'))`)
+			return err
+		},
 	}
-	if err := writer.Scrub(t.Context()); err != nil {
-		t.Errorf("the reader still holds the log: %v", err)
+	for name, fail := range failures {
+		t.Run(name, func(t *testing.T) {
+			db := open(t, t.TempDir())
+			_, err := db.Exec(`PRAGMA max_page_count = 200`)
+			must(t, err)
+
+			var first, later error
+			err = db.Update(t.Context(), func(tx *store.Tx) error {
+				_, err := tx.Exec(`INSERT INTO state VALUES ('before', x'00')`)
+				must(t, err)
+				first = fail(tx)
+				_, later = tx.Exec(`INSERT INTO state VALUES ('after', x'00')`)
+				return nil // as a careless caller would
+			})
+			if first == nil || later == nil || err == nil {
+				t.Errorf("got the errors %v, %v and %v; want three", first, later, err)
+			}
+			if n := count(t, db); n != 0 {
+				t.Errorf("got %d rows, want none", n)
+			}
+		})
 	}
 }

@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+)
+
+// A Tx is a transaction that holds the write lock. It stops at its first error:
+// once a statement has failed, it refuses every other and cannot be committed.
+//
+// That guard is needed because SQLite rolls a transaction back by itself on some
+// errors, such as a full disk. A later statement would then be committed alone.
+type Tx struct {
+	ctx        context.Context // never ends: a transaction is short, and runs to its end
+	sql        *sql.Tx
+	statements map[string]*sql.Stmt // closed with the transaction
+	rows       *sql.Rows            // of the latest query, which may fail while they are read
+	err        error                // the first failure
+}
+
+// Update runs f in a transaction, and commits it if f returns nil and none of its
+// statements has failed. A transaction that has begun is not cut short by ctx.
+func (db *DB) Update(ctx context.Context, f func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	sqlTx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("begin: %w", Classify(err))
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
+
+	tx := &Tx{ctx: ctx, sql: sqlTx, statements: map[string]*sql.Stmt{}}
+	if err := f(tx); err != nil {
+		return Classify(err)
+	}
+	if err := tx.failure(); err != nil {
+		return err
+	}
+	if err := sqlTx.Commit(); err != nil {
+		return fmt.Errorf("commit: %w", Classify(err))
+	}
+	return nil
+}
+
+// Exec runs a statement that returns no rows.
+func (tx *Tx) Exec(query string, args ...any) (sql.Result, error) {
+	stmt, err := tx.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	result, err := stmt.ExecContext(tx.ctx, args...)
+	if err != nil {
+		return nil, tx.fail(err)
+	}
+	return result, nil
+}
+
+// QueryContext implements [Querier]. Close the rows before the next statement.
+func (tx *Tx) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	stmt, err := tx.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := stmt.QueryContext(ctx, args...)
+	if err != nil {
+		return nil, tx.fail(err)
+	}
+	tx.rows = rows
+	return rows, nil
+}
+
+// prepare compiles each statement once for the transaction.
+func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
+	if err := tx.failure(); err != nil {
+		return nil, err
+	}
+	if stmt, ok := tx.statements[query]; ok {
+		return stmt, nil
+	}
+	stmt, err := tx.sql.PrepareContext(tx.ctx, query)
+	if err != nil {
+		return nil, tx.fail(err)
+	}
+	tx.statements[query] = stmt
+	return stmt, nil
+}
+
+// fail remembers the error that ends the transaction, and returns it.
+func (tx *Tx) fail(err error) error {
+	tx.err = Classify(err)
+	return tx.err
+}
+
+// failure returns the error that has ended the transaction, or nil.
+func (tx *Tx) failure() error {
+	if tx.err == nil && tx.rows != nil {
+		return tx.fail(tx.rows.Err())
+	}
+	return tx.err
+}
+
+// Write is [DB.Update] without its guard.
+//
+// Deprecated: use Update.
+func (db *DB) Write(ctx context.Context, f func(*sql.Tx) error) error {
+	return db.Update(ctx, func(tx *Tx) error { return f(tx.sql) })
+}
+
+// SQL returns the transaction without its guard.
+//
+// Deprecated: use Exec and QueryContext.
+func (tx *Tx) SQL() *sql.Tx { return tx.sql }
