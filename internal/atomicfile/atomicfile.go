@@ -4,29 +4,73 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
 
-// Write replaces the file at path by writing, syncing and renaming. If path is
-// a symbolic link, its target is replaced and the link stays.
-func Write(path string, data []byte, perm fs.FileMode) (err error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+// Write replaces the file at path with data. See [Stream].
+func Write(path string, data []byte, perm fs.FileMode) error {
+	return Stream(path, perm, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Stream replaces the file at path with what write gives, unless write fails. It
+// fills a draft in the same folder, syncs it and renames it. If path is a symbolic
+// link, the link stays and its target is replaced, or created along with its folder.
+func Stream(path string, perm fs.FileMode, write func(io.Writer) error) error {
+	target, err := followLinks(path)
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if err != nil {
-			os.Remove(f.Name())
+	if target != path {
+		if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+			return err
 		}
-	}()
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Chmod(perm), f.Sync(), f.Close()); err != nil {
+	}
+	draft, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".*")
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, errors.Unwrap(err)) // the draft's name would only confuse
+	}
+	defer os.Remove(draft.Name()) // after the rename there is nothing to remove
+	defer draft.Close()
+
+	if err := write(draft); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), path)
+	if err := draft.Chmod(perm); err != nil {
+		return err
+	}
+	if err := draft.Sync(); err != nil {
+		return err
+	}
+	if err := draft.Close(); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), target)
+}
+
+// followLinks returns the file that path leads to, which need not exist.
+func followLinks(path string) (string, error) {
+	const maxLinks = 40
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // it is no link
+		}
+		if !filepath.IsAbs(target) {
+			// A ".." in the target starts from where the link really is.
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return "", fmt.Errorf("%s: too many symbolic links", path)
 }
