@@ -1,11 +1,13 @@
 // Package reasoningbank remembers how tasks went and suggests routes for new ones.
 //
 // SQLite holds the truth: trajectories, the lessons distilled from them, and
-// running sums that each write keeps exact. Every distinct text stands once on a
-// shelf, one for each project and class of text, and carries the evidence of all
-// its trajectories. Each shelf has a vector file, which is only a cache: it
-// catches up from the rows by a cursor, and is rebuilt if it is lost. So a
-// suggestion reads a few dozen rows, however large the bank is.
+// running sums that each write keeps exact. Texts are partitioned by project and
+// by class, and a repeated text is stored once. Each partition has a vector file,
+// which is only a cache: it catches up from the rows, and is rebuilt if it is
+// lost. So a suggestion reads a few dozen rows, however large the bank is.
+//
+// A project is a repository, named by the path of its root. [Bank.Claim] keeps the
+// two together when a repository moves or another takes its place.
 package reasoningbank
 
 import (
@@ -13,10 +15,12 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/router/embed"
 	"example.com/router/reasoningbank/hnsw"
+	"example.com/router/routing"
 	"example.com/router/store"
 )
 
@@ -38,6 +42,7 @@ type Options struct {
 	MMRLambda             float64 `json:"mmrLambda"` // 1 ranks by likeness alone; less favours variety
 	Namespace             string  `json:"namespace"` // of lessons that name none
 
+	Catalog  routing.Catalog  `json:"-"` // prices the ledger when it is read
 	Embedder embed.Embedder   `json:"-"` // by default the built-in one
 	Now      func() time.Time `json:"-"`
 }
@@ -61,14 +66,15 @@ func (o Options) WithDefaults() Options {
 // A Bank is one user's memory of past work. It is safe for concurrent use, by
 // goroutines and by processes.
 type Bank struct {
-	db   *store.DB
-	opts Options
+	db    *store.DB
+	opts  Options
+	moves atomic.Pointer[moves] // as of the latest transaction or claim
 
 	mu      sync.Mutex // guards indexes, and is held while one is searched
-	indexes map[shelfID]openIndex
+	indexes map[partitionID]openIndex
 }
 
-// An openIndex is a mapped vector file and the stamp of the shelf it is for.
+// An openIndex is a mapped vector file and the stamp of the partition it is for.
 type openIndex struct {
 	*hnsw.Index
 	stamp int64
@@ -80,8 +86,15 @@ func Open(ctx context.Context, dir string, opts Options) (*Bank, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Bank{db: db, opts: opts.WithDefaults(), indexes: map[shelfID]openIndex{}}, nil
+	b := &Bank{db: db, opts: opts.WithDefaults(), indexes: map[partitionID]openIndex{}}
+	if err := b.loadMoves(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return b, nil
 }
+
+// Dir returns the folder that holds the bank's files.
+func (b *Bank) Dir() string { return b.db.Dir() }
 
 // DB returns the database, for packages that keep tables of their own in it.
 func (b *Bank) DB() *store.DB { return b.db }

@@ -42,7 +42,7 @@ func turnOf(task string) trajectories.Trajectory {
 	return trajectories.Trajectory{Kind: trajectories.KindTurn, Project: here, Task: task}
 }
 
-func mustRecord(t testing.TB, bank *reasoningbank.Bank, ts ...trajectories.Trajectory) reasoningbank.Tally {
+func mustRecord(t testing.TB, bank *reasoningbank.Bank, ts ...trajectories.Trajectory) reasoningbank.WriteCounts {
 	t.Helper()
 	tally, err := bank.Record(context.Background(), ts...)
 	if err != nil {
@@ -120,7 +120,7 @@ func TestRecordingAgainRevises(t *testing.T) {
 	reread.ID, reread.Time, reread.Tokens.Output = "t1", epoch, 159
 	reread.Verdict = trajectories.Verdict{Outcome: trajectories.Success, By: trajectories.ByEvidence}
 
-	if got, want := mustRecord(t, bank, first, first, reread, reread), (reasoningbank.Tally{Added: 1, Updated: 1, Unchanged: 2}); got != want {
+	if got, want := mustRecord(t, bank, first, first, reread, reread), (reasoningbank.WriteCounts{Added: 1, Updated: 1, Unchanged: 2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	want := first

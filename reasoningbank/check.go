@@ -14,7 +14,7 @@ import (
 type Health struct {
 	Damage  []string     `json:"damage"` // in the database, in SQLite's words
 	Vectors []VectorFile `json:"vectors"`
-	Orphans []string     `json:"orphans"` // files that belong to no shelf
+	Orphans []string     `json:"orphans"` // files that belong to no partition
 }
 
 // NeedsConsolidating reports whether [Bank.Consolidate] has a vector file to mend.
@@ -59,12 +59,12 @@ func (b *Bank) Check(ctx context.Context) (Health, error) {
 		h.Damage = found
 		return h, nil
 	}
-	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves)
+	partitions, err := store.All(ctx, b.db, scanPartition, selectPartitions)
 	if err != nil {
 		return h, err
 	}
-	for _, s := range shelves {
-		f := VectorFile{Project: s.project, Class: string(s.class), Path: b.indexPath(s.shelfID), Texts: s.size}
+	for _, s := range partitions {
+		f := VectorFile{Project: s.project, Class: string(s.class), Path: b.indexPath(s.partitionID), Texts: s.size}
 		if f.State, f.Stats, err = b.checkIndex(s); err != nil {
 			return h, err
 		}
@@ -74,8 +74,8 @@ func (b *Bank) Check(ctx context.Context) (Health, error) {
 	return h, err
 }
 
-func (b *Bank) checkIndex(s shelf) (state VectorState, stats hnsw.Stats, err error) {
-	index, err := hnsw.Open(b.indexPath(s.shelfID), b.indexStamp(s))
+func (b *Bank) checkIndex(s partition) (state VectorState, stats hnsw.Stats, err error) {
+	index, err := hnsw.Open(b.indexPath(s.partitionID), b.indexStamp(s))
 	if err == nil {
 		defer index.Close()
 		stats, err = index.Stats(), index.Verify()
@@ -87,7 +87,7 @@ func (b *Bank) checkIndex(s shelf) (state VectorState, stats hnsw.Stats, err err
 		return VectorsDamaged, stats, nil
 	case err != nil:
 		return "", stats, err
-	case key(index.Last()) < s.newest:
+	case vectorKey(index.Last()) < s.newest:
 		return VectorsBehind, stats, nil
 	case stats.Live > s.size:
 		return VectorsStray, stats, nil

@@ -39,7 +39,7 @@ func (b *Bank) Consolidate(ctx context.Context) (Consolidation, error) {
 	c := Consolidation{Finished: true}
 	var faults []error
 	for _, step := range []func(context.Context, *Consolidation) error{
-		b.age, b.evictExcess, b.retireRefuted, b.removeOrphans, b.tendVectors, b.reconcileNotes,
+		b.claimAll, b.age, b.evictExcess, b.retireRefuted, b.removeOrphans, b.tendVectors, b.reconcileNotes,
 	} {
 		err := step(ctx, &c)
 		if ctx.Err() != nil || errors.Is(err, store.ErrBusy) {

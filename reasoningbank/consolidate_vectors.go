@@ -16,13 +16,13 @@ import (
 	"example.com/router/store"
 )
 
-// tendVectors brings each shelf's vector file up to date and into good shape.
+// tendVectors brings each partition's vector file up to date and into good shape.
 func (b *Bank) tendVectors(ctx context.Context, done *Consolidation) error {
-	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves)
+	partitions, err := store.All(ctx, b.db, scanPartition, selectPartitions)
 	if err != nil {
 		return err
 	}
-	for _, s := range shelves {
+	for _, s := range partitions {
 		err := b.editIndex(ctx, s, false, func(w *hnsw.Writer) error {
 			err := b.tend(ctx, w, s, done)
 			if errors.Is(err, hnsw.ErrDamaged) {
@@ -44,7 +44,7 @@ func (b *Bank) tendVectors(ctx context.Context, done *Consolidation) error {
 	return nil
 }
 
-func (b *Bank) tend(ctx context.Context, w *hnsw.Writer, s shelf, done *Consolidation) error {
+func (b *Bank) tend(ctx context.Context, w *hnsw.Writer, s partition, done *Consolidation) error {
 	_, hurried := ctx.Deadline()
 	if !hurried {
 		if err := w.Verify(); err != nil {
@@ -75,7 +75,7 @@ func (b *Bank) tend(ctx context.Context, w *hnsw.Writer, s shelf, done *Consolid
 
 // linkTail links a long tail in parts, and between them lets go of the file for
 // long enough that a writer which is polling for it gets it.
-func (b *Bank) linkTail(ctx context.Context, s shelf, done *Consolidation) error {
+func (b *Bank) linkTail(ctx context.Context, s partition, done *Consolidation) error {
 	const part, pause = 1024, 5 * time.Millisecond
 	for {
 		var left int
@@ -113,7 +113,7 @@ func dropVectors(ctx context.Context, w *hnsw.Writer, keys []uint64) error {
 // matchRows deletes the vectors of texts that are gone, which a writer that died
 // after its commit has left. It gives hnsw.ErrDamaged if the file lacks one of an
 // old text, as it does when the database is put back to an earlier copy.
-func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s shelf, done *Consolidation) error {
+func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s partition, done *Consolidation) error {
 	held, err := w.IDs()
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s shelf, done *Con
 		var t text
 		err := rows.Scan(&t.id, &t.digest)
 		return uint64(t.key()), err
-	}, `SELECT id, digest FROM texts WHERE shelf = ? AND id <= ?`, s.stamp, key(w.Last()).row())
+	}, `SELECT id, digest FROM texts WHERE shelf = ? AND id <= ?`, s.stamp, vectorKey(w.Last()).row())
 	if err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s shelf, done *Con
 	// A text with no words has no vector, and is rightly missing.
 	missing := without(wanted, held)
 	for _, k := range missing[:min(len(missing), fullBatch)] {
-		t, found, err := store.First(ctx, b.db, scanText, selectTexts+`WHERE id = ?`, key(k).row())
+		t, found, err := store.First(ctx, b.db, scanText, selectTexts+`WHERE id = ?`, vectorKey(k).row())
 		if err != nil || !found {
 			return err
 		}
@@ -159,7 +159,7 @@ func without(keys, others []uint64) []uint64 {
 	})
 }
 
-// removeOrphans deletes the vector files of shelves that are gone.
+// removeOrphans deletes the vector files of partitions that are gone.
 func (b *Bank) removeOrphans(ctx context.Context, done *Consolidation) error {
 	orphans, err := b.orphans(ctx)
 	for _, path := range orphans {
@@ -170,20 +170,20 @@ func (b *Bank) removeOrphans(ctx context.Context, done *Consolidation) error {
 	return err
 }
 
-// orphans lists the files before the shelves, since a shelf is made before its file.
+// orphans lists the files before the partitions, since a partition is made before its file.
 func (b *Bank) orphans(ctx context.Context) ([]string, error) {
 	dir := filepath.Join(b.db.Dir(), VectorsDir)
 	files, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves)
+	partitions, err := store.All(ctx, b.db, scanPartition, selectPartitions)
 	if err != nil {
 		return nil, err
 	}
 	var wanted []string
-	for _, s := range shelves {
-		wanted = append(wanted, b.indexPath(s.shelfID))
+	for _, s := range partitions {
+		wanted = append(wanted, b.indexPath(s.partitionID))
 	}
 	orphans := []string{}
 	for _, file := range files {

@@ -77,8 +77,8 @@ type ImportOptions struct {
 
 // Imported says what [Bank.Import] did.
 type Imported struct {
-	Trajectories Tally `json:"trajectories"`
-	Lessons      Tally `json:"lessons"`
+	Trajectories WriteCounts `json:"trajectories"`
+	Lessons      WriteCounts `json:"lessons"`
 	Tombstones   int   `json:"tombstones"`
 }
 
@@ -206,12 +206,12 @@ func (tx *Tx) importRecord(e exported, revive bool, done *Imported) error {
 	}
 
 	var id string
-	var sum *Tally
-	var put func() (Tally, error)
+	var sum *WriteCounts
+	var put func() (WriteCounts, error)
 	if t := e.Trajectory; t != nil {
-		id, sum, put = t.ID, &done.Trajectories, func() (Tally, error) { return tx.record(*t) }
+		id, sum, put = t.ID, &done.Trajectories, func() (WriteCounts, error) { return tx.record(*t) }
 	} else {
-		id, sum, put = tx.bank.LessonID(*e.Lesson), &done.Lessons, func() (Tally, error) { return tx.importLesson(*e.Lesson) }
+		id, sum, put = tx.bank.LessonID(*e.Lesson), &done.Lessons, func() (WriteCounts, error) { return tx.importLesson(*e.Lesson) }
 	}
 	if revive {
 		if err := tx.Revive(id); err != nil {
@@ -225,10 +225,10 @@ func (tx *Tx) importRecord(e exported, revive bool, done *Imported) error {
 
 // importLesson stores a lesson, unless this bank has forgotten the
 // trajectory whose words it may hold.
-func (tx *Tx) importLesson(l trajectories.Lesson) (Tally, error) {
+func (tx *Tx) importLesson(l trajectories.Lesson) (WriteCounts, error) {
 	if l.Origin == "" && len(l.Support) > 0 {
 		if _, gone, err := tx.tombstone(l.Support[0]); err != nil || gone {
-			return Tally{Forgotten: 1}, err
+			return WriteCounts{Forgotten: 1}, err
 		}
 	}
 	return tx.remember(l)

@@ -74,13 +74,7 @@ func (b *Bank) Scrub(ctx context.Context) error {
 	if err := b.Update(ctx, (*Tx).dropCopiedCues); err != nil {
 		return err
 	}
-	// secure_delete wipes a row where it stands, but not the copies that SQLite left
-	// in the unused part of a page when it moved the row earlier.
-	_, err := b.db.ExecContext(ctx, `VACUUM`)
-	if err == nil {
-		err = b.db.Scrub(ctx)
-	}
-	if err != nil {
+	if err := b.db.Scrub(ctx); err != nil {
 		return fmt.Errorf("wipe the bytes of what is forgotten, which the next forgetting will also do: %w", store.Classify(err))
 	}
 	return nil
@@ -126,7 +120,7 @@ func (tx *Tx) remove(id string, forget bool) (bool, error) {
 	case !found:
 		return tx.removeLesson(id, forget)
 	case !forget:
-		return true, tx.replace(&t, nil, nil)
+		return true, tx.replace(&t, nil)
 	}
 	// A lesson that falls with it is forgotten too, which tells a team bank to drop it.
 	taught := []string{tx.bank.insightID(&t.value)}
@@ -134,7 +128,7 @@ func (tx *Tx) remove(id string, forget bool) (bool, error) {
 		taught = append(taught, tx.bank.LessonID(s.lesson(nil)))
 	}
 	stood, err := tx.storedLessons(taught)
-	if err := errors.Join(err, tx.replace(&t, nil, nil)); err != nil {
+	if err := errors.Join(err, tx.replace(&t, nil)); err != nil {
 		return false, err
 	}
 	stand, err := tx.storedLessons(stood)
@@ -191,6 +185,12 @@ func (tx *Tx) bury(t Tombstone) error {
 
 // Revive lets a forgotten ID be stored again.
 func (tx *Tx) Revive(id string) error { return tx.exec(`DELETE FROM tombstones WHERE id = ?`, id) }
+
+// Forgotten reports whether the user has had the record with an ID forgotten.
+func (tx *Tx) Forgotten(id string) (bool, error) {
+	_, gone, err := tx.tombstone(id)
+	return gone, err
+}
 
 // tombstone returns when an ID was forgotten, and whether it was.
 func (tx *Tx) tombstone(id string) (time.Time, bool, error) {

@@ -25,30 +25,31 @@ const (
 	// looseTail is how many vectors may lie outside the graph, where a search
 	// must scan them all, before a write links them in.
 	looseTail = 256
-	// indexPatience is how long a write waits to take vectors out of a file.
-	indexPatience = time.Minute
+	// indexLockTimeout is how long a write waits to take vectors out of a file.
+	indexLockTimeout = time.Minute
 )
 
-func (b *Bank) indexPath(id shelfID) string {
-	return filepath.Join(b.db.Dir(), VectorsDir, fmt.Sprintf("%s-%016x.hnsw", id.class, uint64(digest(id.project))))
+func (b *Bank) indexPath(id partitionID) string {
+	name := fmt.Sprintf("%s-%016x.hnsw", id.class, uint64(digest(b.ProjectKey(id.project))))
+	return filepath.Join(b.Dir(), VectorsDir, name)
 }
 
-// indexStamp ties a vector file to one shelf of one bank, and to one vector
+// indexStamp ties a vector file to one partition of one bank, and to one vector
 // space. A file with any other stamp is started anew, so spaces never mix.
-func (b *Bank) indexStamp(s shelf) string {
+func (b *Bank) indexStamp(s partition) string {
 	return fmt.Sprintf("%016x %016x", s.stamp, uint64(digest(b.opts.Embedder.Space())))
 }
 
-// editIndex runs f with a shelf's vector file locked for writing. Unless told to
+// editIndex runs f with a partition's vector file locked for writing. Unless told to
 // wait, it gives hnsw.ErrBusy if another process has the lock.
-func (b *Bank) editIndex(ctx context.Context, s shelf, wait bool, f func(*hnsw.Writer) error) (err error) {
-	path := b.indexPath(s.shelfID)
+func (b *Bank) editIndex(ctx context.Context, s partition, wait bool, f func(*hnsw.Writer) error) (err error) {
+	path := b.indexPath(s.partitionID)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	var w *hnsw.Writer
 	if wait {
-		waiting, cancel := context.WithTimeout(ctx, indexPatience)
+		waiting, cancel := context.WithTimeout(ctx, indexLockTimeout)
 		defer cancel()
 		w, err = hnsw.Edit(waiting, path, b.indexStamp(s))
 	} else {
@@ -62,9 +63,9 @@ func (b *Bank) editIndex(ctx context.Context, s shelf, wait bool, f func(*hnsw.W
 
 // applyToIndex brings a vector file into step with a committed change. What the
 // graph costs to extend is paid in proportion to the size of the change.
-func (b *Bank) applyToIndex(ctx context.Context, change *shelfChange) error {
+func (b *Bank) applyToIndex(ctx context.Context, change *partitionChange) error {
 	if len(change.removed) > 0 {
-		err := b.editIndex(context.WithoutCancel(ctx), change.shelf, true, func(w *hnsw.Writer) error {
+		err := b.editIndex(context.WithoutCancel(ctx), change.partition, true, func(w *hnsw.Writer) error {
 			if change.size == 0 {
 				return w.Reset()
 			}
@@ -77,31 +78,31 @@ func (b *Bank) applyToIndex(ctx context.Context, change *shelfChange) error {
 	if change.added == 0 {
 		return nil
 	}
-	return b.editIndex(ctx, change.shelf, false, func(w *hnsw.Writer) error {
-		if err := b.catchUp(ctx, w, change.shelf); err != nil || w.Stats().Unlinked < looseTail {
+	return b.editIndex(ctx, change.partition, false, func(w *hnsw.Writer) error {
+		if err := b.catchUp(ctx, w, change.partition); err != nil || w.Stats().Unlinked < looseTail {
 			return err
 		}
 		return w.Link(ctx, change.added+looseTail)
 	})
 }
 
-// catchUp embeds the texts of a shelf that its vector file lacks. If it is cut
+// catchUp embeds the texts of a partition that its vector file lacks. If it is cut
 // short, the next call goes on from there.
-func (b *Bank) catchUp(ctx context.Context, w *hnsw.Writer, s shelf) error {
-	if key(w.Last()) > s.issued {
+func (b *Bank) catchUp(ctx context.Context, w *hnsw.Writer, s partition) error {
+	if vectorKey(w.Last()) > s.issued {
 		// Either s is old, or the database was put back to an earlier copy.
-		now, _, err := loadShelf(ctx, b.db, s.shelfID)
+		now, _, err := loadPartition(ctx, b.db, s.partitionID)
 		if err != nil {
 			return err
 		}
-		if key(w.Last()) > now.issued {
+		if vectorKey(w.Last()) > now.issued {
 			if err := w.Reset(); err != nil {
 				return err
 			}
 		}
 	}
 	for batch := firstBatch; ; batch = min(2*batch, fullBatch) {
-		last := key(w.Last())
+		last := vectorKey(w.Last())
 		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE shelf = ? AND id >= ? ORDER BY id LIMIT ?`, s.stamp, last.row(), batch)
 		if err != nil {
 			return err
@@ -139,22 +140,22 @@ func (b *Bank) addVectors(ctx context.Context, w *hnsw.Writer, texts []text) err
 	return w.Add(entries...)
 }
 
-// index returns a shelf's vector file, mapped. The caller holds b.mu.
-func (b *Bank) index(s shelf) (*hnsw.Index, error) {
-	if open, ok := b.indexes[s.shelfID]; ok {
+// index returns a partition's vector file, mapped. The caller holds b.mu.
+func (b *Bank) index(s partition) (*hnsw.Index, error) {
+	if open, ok := b.indexes[s.partitionID]; ok {
 		if open.stamp == s.stamp && !open.Stale() {
 			return open.Index, nil
 		}
-		b.dropIndex(s.shelfID)
+		b.dropIndex(s.partitionID)
 	}
-	index, err := hnsw.Open(b.indexPath(s.shelfID), b.indexStamp(s))
+	index, err := hnsw.Open(b.indexPath(s.partitionID), b.indexStamp(s))
 	if err == nil {
-		b.indexes[s.shelfID] = openIndex{index, s.stamp}
+		b.indexes[s.partitionID] = openIndex{index, s.stamp}
 	}
 	return index, err
 }
 
-func (b *Bank) dropIndex(id shelfID) {
+func (b *Bank) dropIndex(id partitionID) {
 	if open, ok := b.indexes[id]; ok {
 		open.Close()
 		delete(b.indexes, id)
@@ -164,12 +165,12 @@ func (b *Bank) dropIndex(id shelfID) {
 // currentIndex is like index, but first brings a file that is missing or behind
 // as far up to date as it can without waiting for another process. It returns
 // nil if there is no file to be had.
-func (b *Bank) currentIndex(ctx context.Context, s shelf) (*hnsw.Index, error) {
+func (b *Bank) currentIndex(ctx context.Context, s partition) (*hnsw.Index, error) {
 	index, err := b.index(s)
-	if err == nil && s.newest <= key(index.Last()) && key(index.Last()) <= s.issued {
+	if err == nil && s.newest <= vectorKey(index.Last()) && vectorKey(index.Last()) <= s.issued {
 		return index, nil
 	}
-	b.dropIndex(s.shelfID)
+	b.dropIndex(s.partitionID)
 	// A caller with a deadline has someone waiting, and needs time for the search.
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc

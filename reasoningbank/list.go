@@ -15,6 +15,7 @@ type Filter struct {
 	Kind      string // a trajectories.Kind or a trajectories.LessonKind
 	Session   string // of trajectories
 	Namespace string // of lessons
+	Origin    string // exactly
 	Since     time.Time
 	Before    time.Time
 	Limit     int
@@ -32,6 +33,7 @@ func (f Filter) where(column, value string) (string, []any) {
 		{"project = ?", f.Project, f.Project != ""},
 		{"kind = ?", f.Kind, f.Kind != ""},
 		{column + " = ?", value, value != ""},
+		{"body ->> 'origin' = ?", f.Origin, f.Origin != ""},
 		{"time >= ?", f.Since.UnixMilli(), !f.Since.IsZero()},
 		{"time < ?", f.Before.UnixMilli(), !f.Before.IsZero()},
 	} {

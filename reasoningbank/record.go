@@ -1,25 +1,24 @@
 package reasoningbank
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"example.com/router/store"
+	"example.com/router/internal/textio"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/judge"
+	"example.com/router/trajectories/redact"
 )
 
 // How much of a trajectory is kept.
 const (
 	maxTask     = 4 << 10 // bytes
-	maxDetail   = 1 << 10 // bytes of a command, an error or a reason
+	maxDetail   = 1 << 10 // bytes of a command, a path, an error or a reason
 	maxFiles    = 100
 	maxCommands = 50 // the last ones
 )
@@ -36,58 +35,89 @@ func NewID() string {
 }
 
 // Record stores trajectories, all or none. See [Tx.Record].
-func (b *Bank) Record(ctx context.Context, ts ...trajectories.Trajectory) (tally Tally, err error) {
+func (b *Bank) Record(ctx context.Context, ts ...trajectories.Trajectory) (counts WriteCounts, err error) {
 	err = b.Update(ctx, func(tx *Tx) error {
-		tally, err = tx.Record(ts...)
+		counts, err = tx.Record(ts...)
 		return err
 	})
-	return tally, err
+	return counts, err
 }
 
-// Record stores trajectories without their secrets, and learns from them. One
-// with no ID or time gets its own. One whose ID is already stored replaces that
-// one and takes back what was learned from it, except that a user's verdict and
-// the router's decision are kept if the new one lacks them.
-func (tx *Tx) Record(ts ...trajectories.Trajectory) (Tally, error) { return each(ts, tx.record) }
+// Record stores trajectories without their secrets, and learns from them. One with
+// no ID or time gets its own. One whose ID is already stored replaces that one, as
+// [judge.Reread] merges the two, and takes back what was learned from it. One that
+// the user has had forgotten is left out. A turn from before its repository moved
+// goes to that repository's project.
+func (tx *Tx) Record(ts ...trajectories.Trajectory) (WriteCounts, error) { return each(ts, tx.record) }
 
-func (tx *Tx) record(t trajectories.Trajectory) (Tally, error) {
-	if err := check(t); err != nil {
-		return Tally{}, err
+func (tx *Tx) record(t trajectories.Trajectory) (WriteCounts, error) {
+	t, old, err := tx.mergeWithStored(t)
+	if err != nil {
+		return WriteCounts{}, err
 	}
-	var old row[trajectories.Trajectory]
-	var stored bool
+	if isOwnWork(t) && (old == nil || old.value.Project != t.Project) {
+		t.Project = tx.bank.ProjectAt(t.Project, t.Time)
+	}
+	return tx.put(old, t)
+}
+
+// isOwnWork reports whether a trajectory is a turn of the user's, or of their sub-agent.
+func isOwnWork(t trajectories.Trajectory) bool {
+	return t.Origin == "" && (t.Kind == trajectories.KindTurn || t.Kind == trajectories.KindAgent)
+}
+
+// mergeWithStored checks t and returns it as it is to be stored, along with the row
+// that it replaces, if any.
+func (tx *Tx) mergeWithStored(t trajectories.Trajectory) (trajectories.Trajectory, *trajectoryRecord, error) {
+	if err := check(t); err != nil {
+		return t, nil, err
+	}
 	if t.ID == "" {
 		t.ID = NewID()
-	} else {
-		var err error
-		if old, stored, err = trajectoryRow(tx.ctx, tx, t.ID); err != nil {
-			return Tally{}, err
-		}
-		if stored {
-			t = revise(old.value, t)
-		} else if _, gone, err := tx.tombstone(t.ID); err != nil || gone {
-			return Tally{Forgotten: 1}, err
-		}
+	}
+	old, stored, err := trajectoryRow(tx.ctx, tx, t.ID)
+	if err != nil {
+		return t, nil, err
+	}
+	if stored {
+		return sanitize(judge.Reread(old.value, t)), &old, nil
 	}
 	if t.Time.IsZero() {
 		t.Time = tx.bank.opts.Now()
 	}
-	t = sanitize(t)
+	return sanitize(t), nil, nil
+}
+
+// put stores t in the place of old, which may be nil, unless its ID was forgotten.
+func (tx *Tx) put(old *trajectoryRecord, t trajectories.Trajectory) (WriteCounts, error) {
 	body, err := json.Marshal(t)
-	switch {
-	case err != nil:
-		return Tally{}, fmt.Errorf("trajectory %s: %w", t.ID, err)
-	case !stored:
-		return Tally{Added: 1}, tx.replace(nil, &t, body)
-	case string(body) == old.body:
-		return Tally{Unchanged: 1}, nil
+	if err != nil {
+		return WriteCounts{}, fmt.Errorf("trajectory %s: %w", t.ID, err)
 	}
-	return Tally{Updated: 1}, tx.replace(&old, &t, body)
+	counts := WriteCounts{Updated: 1}
+	if old == nil {
+		if forgotten, err := tx.Forgotten(t.ID); err != nil || forgotten {
+			return WriteCounts{Forgotten: 1}, err
+		}
+		counts = WriteCounts{Added: 1}
+	} else if string(body) == old.body {
+		return WriteCounts{Unchanged: 1}, nil
+	}
+	revision, err := tx.nextRevision()
+	if err != nil {
+		return WriteCounts{}, err
+	}
+	return counts, tx.replace(old, &trajectoryRecord{revision: revision, body: string(body), value: t})
+}
+
+func isKind(kind trajectories.Kind) bool {
+	others := []trajectories.Kind{trajectories.KindCommit, trajectories.KindEdit, trajectories.KindCommand}
+	return kind.IsAttempt() || slices.Contains(others, kind)
 }
 
 func check(t trajectories.Trajectory) error {
 	switch outcome := t.Verdict.Outcome; {
-	case !t.Kind.IsAttempt() && t.Kind != trajectories.KindCommit && t.Kind != trajectories.KindEdit && t.Kind != trajectories.KindCommand:
+	case !isKind(t.Kind):
 		return fmt.Errorf("unknown kind of trajectory %q", t.Kind)
 	case outcome != trajectories.Unknown && outcome != trajectories.Success && outcome != trajectories.Failure:
 		return fmt.Errorf("unknown outcome %q", outcome)
@@ -101,26 +131,6 @@ func check(t trajectories.Trajectory) error {
 	return nil
 }
 
-// revise returns now with what must outlast a second reading of was.
-func revise(was, now trajectories.Trajectory) trajectories.Trajectory {
-	if now.Time.IsZero() {
-		now.Time = was.Time
-	}
-	if was.Verdict.By == trajectories.ByUser && now.Verdict.By != trajectories.ByUser ||
-		was.Verdict.By == trajectories.ByModel && now.Verdict.Outcome == trajectories.Unknown {
-		now.Verdict = was.Verdict
-	}
-	// A session's own file expires long before its transcript does.
-	if now.Mode == "" && was.Mode != "" {
-		now.Mode, now.Source, now.Chance = was.Mode, was.Source, was.Chance
-		now.Unrouted, now.Proposed = was.Unrouted, was.Proposed
-		if was.PhaseSource == trajectories.PhaseDeclared || now.Phase == "" {
-			now.Phase, now.PhaseSource = was.Phase, was.PhaseSource
-		}
-	}
-	return now
-}
-
 // sanitize returns t without its secrets and within the limits.
 func sanitize(t trajectories.Trajectory) trajectories.Trajectory {
 	t.Time = t.Time.UTC()
@@ -129,93 +139,21 @@ func sanitize(t trajectories.Trajectory) trajectories.Trajectory {
 	t.Verdict.Reason = clean(t.Verdict.Reason, maxDetail)
 	t.Steps.Files = t.Steps.Files[:min(len(t.Steps.Files), maxFiles)]
 	t.Steps.Commands = slices.Clone(t.Steps.Commands[max(0, len(t.Steps.Commands)-maxCommands):])
-	for i := range t.Steps.Commands {
-		c := &t.Steps.Commands[i]
-		c.Line, c.Error = clean(c.Line, maxDetail), clean(c.Error, maxDetail)
+	for i, c := range t.Steps.Commands {
+		t.Steps.Commands[i].Line = clean(c.Line, maxDetail)
+		t.Steps.Commands[i].Error = clean(c.Error, maxDetail)
+	}
+	t.Steps.Commits = slices.Clone(t.Steps.Commits)
+	for i, c := range t.Steps.Commits {
+		t.Steps.Commits[i].Subject = clean(c.Subject, maxDetail)
 	}
 	return t
 }
 
-// shelved returns where a trajectory's text stands, and that text. A commit is
-// found by its paths as well as by its message.
-func shelved(t *trajectories.Trajectory) (shelfID, string) {
-	const commitPaths = 3
-	content := []string{t.Task}
-	if t.Kind == trajectories.KindCommit {
-		content = append(content, paths(t)[:min(len(t.Steps.Files), commitPaths)]...)
-	}
-	return shelfID{t.Project, classOf(t.Kind)}, strings.Join(content, "\n")
-}
-
-// replace puts now in the place of old, either of which may be nil, and moves
-// everything that is derived from a trajectory from the one to the other.
-func (tx *Tx) replace(old *row[trajectories.Trajectory], now *trajectories.Trajectory, body []byte) (err error) {
-	var was *trajectories.Trajectory
-	var from, to *text
-	if old != nil {
-		was = &old.value
-		if from, err = tx.removeTrajectory(old); err != nil {
-			return err
-		}
-	}
-	if now != nil {
-		if to, err = tx.insertTrajectory(now, body); err != nil {
-			return err
-		}
-	}
-	if from != nil && to != nil && from.id == to.id {
-		return errors.Join(tx.learn(to, was, now), tx.distill(was, now))
-	}
-	if from != nil {
-		id, _ := shelved(was)
-		err = errors.Join(tx.learn(from, was, nil), tx.release(id, from))
-	}
-	if to != nil {
-		err = errors.Join(err, tx.learn(to, nil, now))
-	}
-	return errors.Join(err, tx.distill(was, now))
-}
-
-func (tx *Tx) insertTrajectory(t *trajectories.Trajectory, body []byte) (*text, error) {
-	shelvedText, err := tx.shelve(shelved(t))
-	if err != nil {
-		return nil, err
-	}
-	revision, err := tx.nextRevision()
-	if err != nil {
-		return nil, err
-	}
-	tx.count(t, +1)
-	session := sql.NullString{String: t.Session, Valid: t.Session != ""}
-	return shelvedText, errors.Join(
-		tx.exec(`INSERT INTO trajectories VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			revision, t.ID, t.Project, t.Kind, t.Time.UnixMilli(), session, shelvedText.id, string(body)),
-		tx.touch(addTouch, touchedByTrajectory, t.Project, paths(t), t.Time, revision))
-}
-
-func (tx *Tx) removeTrajectory(old *row[trajectories.Trajectory]) (*text, error) {
-	t := &old.value
-	tx.count(t, -1)
-	if err := errors.Join(
-		tx.exec(`DELETE FROM trajectories WHERE revision = ?`, old.revision),
-		tx.touch(removeTouch, touchedByTrajectory, t.Project, paths(t), t.Time, old.revision)); err != nil {
-		return nil, err
-	}
-	return tx.text(old.text)
-}
-
-// learn moves the evidence on a text from was to now.
-func (tx *Tx) learn(t *text, was, now *trajectories.Trajectory) error {
-	votes, tally := bytes.Clone(t.votes), bytes.Clone(t.tally)
-	if err := errors.Join(tx.learnPhase(t, was, now), tx.learnRoute(t, was, now)); err != nil {
-		return err
-	}
-	if bytes.Equal(votes, t.votes) && bytes.Equal(tally, t.tally) {
-		return nil
-	}
-	return tx.exec(`UPDATE texts SET votes = ?, tally = ? WHERE id = ?`, t.votes, t.tally, t.id)
-}
-
-func trajectoryRow(ctx context.Context, q store.Querier, id string) (row[trajectories.Trajectory], bool, error) {
-	return store.First(ctx, q, scanTrajectory, selectTrajectories+`WHERE id = ?`, id)
+// clean returns s without its secrets and colours, in at most limit bytes. Secrets
+// go first, since half of one is no longer recognised; those far beyond the limit
+// need not be looked for.
+func clean(s string, limit int) string {
+	const slack = 16 << 10 // more than the longest secret
+	return textio.Clip(redact.String(textio.Uncoloured(textio.Clip(s, limit+slack))), limit)
 }

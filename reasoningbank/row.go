@@ -1,6 +1,7 @@
 package reasoningbank
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"fmt"
@@ -12,10 +13,12 @@ import (
 // A row is a stored trajectory or lesson.
 type row[T any] struct {
 	revision int64
-	text     int64 // the id of its text
-	body     string
+	text     int64  // the id of its text
+	body     string // value, as JSON
 	value    T
 }
+
+type trajectoryRecord = row[trajectories.Trajectory]
 
 const (
 	selectTrajectories = `SELECT revision, text, body FROM trajectories `
@@ -32,11 +35,19 @@ func scanRow[T any](rows *sql.Rows) (r row[T], err error) {
 	return r, nil
 }
 
-var (
-	scanTrajectory = scanRow[trajectories.Trajectory]
-	scanLesson     = scanRow[trajectories.Lesson]
-)
+func scanTrajectory(rows *sql.Rows) (trajectoryRecord, error) {
+	return scanRow[trajectories.Trajectory](rows)
+}
 
+func scanLesson(rows *sql.Rows) (row[trajectories.Lesson], error) {
+	return scanRow[trajectories.Lesson](rows)
+}
+
+func trajectoryRow(ctx context.Context, q store.Querier, id string) (trajectoryRecord, bool, error) {
+	return store.First(ctx, q, scanTrajectory, selectTrajectories+`WHERE id = ?`, id)
+}
+
+// values returns the records in the rows that a query gave, and its error.
 func values[T any](rows []row[T], err error) ([]T, error) {
 	all := make([]T, len(rows))
 	for i, r := range rows {
@@ -45,27 +56,32 @@ func values[T any](rows []row[T], err error) ([]T, error) {
 	return all, err
 }
 
-// A Tally counts what storing some records did.
-type Tally struct {
+// WriteCounts says what storing some records did.
+type WriteCounts struct {
 	Added     int `json:"added"`
 	Updated   int `json:"updated"`
 	Unchanged int `json:"unchanged"`
 	Forgotten int `json:"forgotten"` // left out, because the user had them forgotten
 }
 
-// Add returns the sum of t and u.
-func (t Tally) Add(u Tally) Tally {
-	return Tally{t.Added + u.Added, t.Updated + u.Updated, t.Unchanged + u.Unchanged, t.Forgotten + u.Forgotten}
+// Add returns the sum of c and other.
+func (c WriteCounts) Add(other WriteCounts) WriteCounts {
+	c.Added += other.Added
+	c.Updated += other.Updated
+	c.Unchanged += other.Unchanged
+	c.Forgotten += other.Forgotten
+	return c
 }
 
 // each stores records one by one and sums up what that did.
-func each[T any](records []T, put func(T) (Tally, error)) (sum Tally, err error) {
+func each[T any](records []T, put func(T) (WriteCounts, error)) (WriteCounts, error) {
+	var sum WriteCounts
 	for _, record := range records {
-		tally, err := put(record)
+		counts, err := put(record)
 		if err != nil {
-			return Tally{}, err
+			return WriteCounts{}, err
 		}
-		sum = sum.Add(tally)
+		sum = sum.Add(counts)
 	}
 	return sum, nil
 }

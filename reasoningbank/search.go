@@ -10,17 +10,16 @@ import (
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank/hnsw"
 	"example.com/router/store"
-	"example.com/router/trajectories/redact"
 )
 
 // minSimilarity is the likeness below which two texts have nothing in common
 // but chance.
 const minSimilarity = 0.2
 
-// A neighbour is a shelved text that is like a query.
+// A neighbour is a stored text that is like a query.
 type neighbour struct {
 	text
-	shelfID
+	partitionID
 	similarity float64
 }
 
@@ -32,18 +31,10 @@ type probe struct {
 
 func newProbe(query string) *probe { return &probe{text: textio.Clip(clean(query, maxTask), maxText)} }
 
-// clean returns s without its secrets and colours, in at most limit bytes. Secrets go first,
-// since half of one is no longer recognised; those far beyond the limit need not
-// be looked for.
-func clean(s string, limit int) string {
-	const slack = 16 << 10 // more than the longest secret
-	return textio.Clip(redact.String(textio.Uncoloured(textio.Clip(s, limit+slack))), limit)
-}
-
-// nearest returns up to k texts of a shelf that are like the probe, best first.
+// nearest returns up to k texts of a partition that are like the probe, best first.
 // If the embedder or the vector file is not to be had, it still finds the very
 // same text.
-func (b *Bank) nearest(ctx context.Context, s shelf, p *probe, k int) ([]neighbour, error) {
+func (b *Bank) nearest(ctx context.Context, s partition, p *probe, k int) ([]neighbour, error) {
 	found, err := b.nearestByVector(ctx, s, p, k)
 	if errors.Is(err, errOutOfStep) {
 		_ = b.editIndex(ctx, s, false, (*hnsw.Writer).Reset) // the second try shows whether it worked
@@ -57,14 +48,14 @@ func (b *Bank) nearest(ctx context.Context, s shelf, p *probe, k int) ([]neighbo
 	}
 	same, ok, err := findText(context.WithoutCancel(ctx), b.db, s, p.text)
 	if ok {
-		found = slices.Insert(found, 0, neighbour{same, s.shelfID, 1})
+		found = slices.Insert(found, 0, neighbour{same, s.partitionID, 1})
 	}
 	return found, err
 }
 
 var errOutOfStep = errors.New("the vector file does not match the bank")
 
-func (b *Bank) nearestByVector(ctx context.Context, s shelf, p *probe, k int) ([]neighbour, error) {
+func (b *Bank) nearestByVector(ctx context.Context, s partition, p *probe, k int) ([]neighbour, error) {
 	if p.vector == nil {
 		p.vector = []float32{} // so that an embedder that fails is asked once
 		if vectors, err := b.opts.Embedder.Embed(ctx, []string{p.text}); err == nil {
@@ -86,14 +77,14 @@ func (b *Bank) nearestByVector(ctx context.Context, s shelf, p *probe, k int) ([
 	}
 	found := make([]neighbour, 0, len(hits))
 	for _, hit := range hits {
-		i := slices.IndexFunc(texts, func(t text) bool { return t.id == key(hit.ID).row() })
+		i := slices.IndexFunc(texts, func(t text) bool { return t.id == vectorKey(hit.ID).row() })
 		if i < 0 {
 			continue // deleted a moment ago
 		}
-		if texts[i].key() != key(hit.ID) {
+		if texts[i].key() != vectorKey(hit.ID) {
 			return nil, errOutOfStep
 		}
-		found = append(found, neighbour{texts[i], s.shelfID, min(float64(hit.Score), 1)})
+		found = append(found, neighbour{texts[i], s.partitionID, min(float64(hit.Score), 1)})
 	}
 	return found, nil
 }
@@ -105,7 +96,7 @@ func (b *Bank) textsOf(ctx context.Context, hits []hnsw.Hit) ([]text, error) {
 	for some := range slices.Chunk(hits, perQuery) {
 		ids := make([]any, len(some))
 		for i, hit := range some {
-			ids[i] = key(hit.ID).row()
+			ids[i] = vectorKey(hit.ID).row()
 		}
 		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE id IN (?`+strings.Repeat(", ?", len(ids)-1)+`)`, ids...)
 		if err != nil {
@@ -116,7 +107,7 @@ func (b *Bank) textsOf(ctx context.Context, hits []hnsw.Hit) ([]text, error) {
 	return all, nil
 }
 
-func (b *Bank) searchIndex(ctx context.Context, s shelf, vector []float32, k int) ([]hnsw.Hit, error) {
+func (b *Bank) searchIndex(ctx context.Context, s partition, vector []float32, k int) ([]hnsw.Hit, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	index, err := b.currentIndex(ctx, s)
@@ -125,7 +116,7 @@ func (b *Bank) searchIndex(ctx context.Context, s shelf, vector []float32, k int
 	}
 	hits, err := index.Search(vector, k)
 	if errors.Is(err, hnsw.ErrDamaged) {
-		b.dropIndex(s.shelfID)
+		b.dropIndex(s.partitionID)
 		return nil, fmt.Errorf("%w: %w", errOutOfStep, err)
 	}
 	return hits, err
@@ -136,7 +127,7 @@ func (b *Bank) search(ctx context.Context, project string, classes []class, quer
 	p := newProbe(query)
 	var all []neighbour
 	for _, class := range classes {
-		s, ok, err := loadShelf(ctx, b.db, shelfID{project, class})
+		s, ok, err := loadPartition(ctx, b.db, partitionID{project, class})
 		if err != nil {
 			return nil, err
 		} else if !ok {

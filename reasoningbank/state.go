@@ -10,8 +10,8 @@ import (
 	"example.com/router/store"
 )
 
-// State returns the value stored under a name, or nil. Readers keep their
-// cursors there, named like "transcript:PATH".
+// State returns the value stored under a name, or nil. A name that ends in a colon
+// and a project's root follows that project when it moves.
 func (b *Bank) State(ctx context.Context, name string) ([]byte, error) {
 	return readState(ctx, b.db, name)
 }
@@ -27,7 +27,12 @@ func (tx *Tx) SetState(name string, value []byte) error {
 	return tx.exec(`INSERT INTO state VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value`, name, value)
 }
 
-const selectState = `SELECT value FROM state WHERE name = ?`
+const (
+	selectState = `SELECT value FROM state WHERE name = ?`
+	// whereNameStarts selects the states whose names start with ?1. No name goes on
+	// with the highest code point.
+	whereNameStarts = `WHERE name >= ?1 AND name < ?1 || char(0x10ffff)`
+)
 
 func readState(ctx context.Context, q store.Querier, name string) ([]byte, error) {
 	value, _, err := store.First(ctx, q, store.Column[[]byte], selectState, name)

@@ -16,12 +16,14 @@ const (
 	touchedByTrajectory = "trajectory"
 	touchedByLesson     = "lesson"
 
-	whereTouching = `WHERE revision IN (SELECT revision FROM touches WHERE file = ? ORDER BY time DESC LIMIT ?) ORDER BY time DESC, revision DESC`
+	whereTouching = `WHERE revision IN (SELECT revision FROM touches WHERE file = ? ORDER BY time DESC LIMIT ?)
+		ORDER BY time DESC, revision DESC`
 )
 
 func (tx *Tx) touch(statement, by, project string, paths []string, at time.Time, revision int64) error {
+	key := tx.bank.ProjectKey(project)
 	for _, path := range paths {
-		if err := tx.exec(statement, digest(by, project, path), at.UnixMilli(), revision); err != nil {
+		if err := tx.exec(statement, digest(by, key, path), at.UnixMilli(), revision); err != nil {
 			return err
 		}
 	}
@@ -39,14 +41,12 @@ func paths(t *trajectories.Trajectory) []string {
 // Touching returns the latest trajectories that changed a file, newest first.
 // The path is from the project's root.
 func (b *Bank) Touching(ctx context.Context, project, path string, limit int) ([]trajectories.Trajectory, error) {
-	return touching(ctx, b.db, project, path, limit)
-}
-
-func touching(ctx context.Context, q store.Querier, project, path string, limit int) ([]trajectories.Trajectory, error) {
-	return values(store.All(ctx, q, scanTrajectory, selectTrajectories+whereTouching, digest(touchedByTrajectory, project, path), limit))
+	file := digest(touchedByTrajectory, b.ProjectKey(project), path)
+	return values(store.All(ctx, b.db, scanTrajectory, selectTrajectories+whereTouching, file, limit))
 }
 
 // LessonsOn returns the latest lessons that name a file, newest first.
 func (b *Bank) LessonsOn(ctx context.Context, project, path string, limit int) ([]trajectories.Lesson, error) {
-	return values(store.All(ctx, b.db, scanLesson, selectLessons+whereTouching, digest(touchedByLesson, project, path), limit))
+	file := digest(touchedByLesson, b.ProjectKey(project), path)
+	return values(store.All(ctx, b.db, scanLesson, selectLessons+whereTouching, file, limit))
 }

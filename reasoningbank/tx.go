@@ -4,21 +4,21 @@ import (
 	"context"
 	"database/sql"
 	"encoding"
-	"errors"
 	"fmt"
+
+	"example.com/router/store"
 )
 
-// A Tx is one atomic change to the bank. It holds the write lock, so its user
-// does slow work such as reading files beforehand.
+// A Tx is one atomic change to the bank, which stops at its first error. It holds
+// the write lock, so its user does slow work such as reading files beforehand.
 type Tx struct {
 	ctx  context.Context // never ends: a transaction is short, and runs to its end
 	bank *Bank
-	sql  *sql.Tx
+	db   *store.Tx
 
 	// What many rows touch is kept here and written once, before the commit.
-	statements map[string]*sql.Stmt
 	states     map[string]encoding.BinaryMarshaler
-	shelves    map[shelfID]*shelfChange
+	partitions map[partitionID]*partitionChange
 	totals     map[totalKey]Totals
 }
 
@@ -26,21 +26,26 @@ type Tx struct {
 // only tx: the bank's own methods would wait for it for ever.
 func (b *Bank) Update(ctx context.Context, f func(*Tx) error) error {
 	tx := &Tx{
-		ctx: context.WithoutCancel(ctx), bank: b,
-		statements: map[string]*sql.Stmt{}, states: map[string]encoding.BinaryMarshaler{},
-		shelves: map[shelfID]*shelfChange{}, totals: map[totalKey]Totals{},
+		ctx:        context.WithoutCancel(ctx),
+		bank:       b,
+		states:     map[string]encoding.BinaryMarshaler{},
+		partitions: map[partitionID]*partitionChange{},
+		totals:     map[totalKey]Totals{},
 	}
-	err := b.db.Write(ctx, func(sqlTx *sql.Tx) error {
-		tx.sql = sqlTx
+	err := b.db.Update(ctx, func(dbTx *store.Tx) error {
+		tx.db = dbTx
+		if err := b.loadMoves(tx.ctx, tx); err != nil {
+			return err
+		}
 		if err := f(tx); err != nil {
 			return err
 		}
-		return errors.Join(tx.flushStates(), tx.flushShelves(), tx.flushTotals())
+		return tx.flush()
 	})
 	if err != nil {
 		return err
 	}
-	for _, change := range tx.shelves {
+	for _, change := range tx.partitions {
 		// The rows are safe. A vector file that misses new ones catches up when it
 		// is next searched; only vectors that should be gone are worth an error.
 		if err := b.applyToIndex(ctx, change); err != nil && len(change.removed) > 0 {
@@ -50,44 +55,32 @@ func (b *Bank) Update(ctx context.Context, f func(*Tx) error) error {
 	return nil
 }
 
-// prepare compiles each statement once for the transaction.
-func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
-	if stmt, ok := tx.statements[query]; ok {
-		return stmt, nil
+// flush writes what the transaction has kept in memory.
+func (tx *Tx) flush() error {
+	if err := tx.flushStates(); err != nil {
+		return err
 	}
-	stmt, err := tx.sql.PrepareContext(tx.ctx, query)
-	if err == nil {
-		tx.statements[query] = stmt
+	if err := tx.flushPartitions(); err != nil {
+		return err
 	}
-	return stmt, err
+	return tx.flushTotals()
 }
 
-// QueryContext runs a query within the transaction. It makes tx a store.Querier.
+// QueryContext runs a query within the transaction. It makes tx a [store.Querier].
 func (tx *Tx) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	stmt, err := tx.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	return stmt.QueryContext(ctx, args...)
+	return tx.db.QueryContext(ctx, query, args...)
 }
 
 func (tx *Tx) exec(query string, args ...any) error {
-	_, err := tx.insert(query, args...)
+	_, err := tx.db.Exec(query, args...)
 	return err
 }
 
 // insert runs a statement and returns the id of the row that it added.
 func (tx *Tx) insert(query string, args ...any) (int64, error) {
-	stmt, err := tx.prepare(query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := stmt.ExecContext(tx.ctx, args...)
+	result, err := tx.db.Exec(query, args...)
 	if err != nil {
 		return 0, err
 	}
 	return result.LastInsertId()
 }
-
-// SQL returns the transaction itself, for tables that must change with the bank's.
-func (tx *Tx) SQL() *sql.Tx { return tx.sql }

@@ -2,7 +2,11 @@
 //
 // A project is a git repository, named by the folder of its main checkout, so
 // its subfolders and worktrees are one project and two repositories with one
-// name are two. The package reads git's own files and starts no process.
+// name are two. A folder outside any repository is a project by itself. So is one
+// whose only repository is the home folder, where people keep their dotfiles.
+//
+// [Created] and [ReadLineage] tell which repository is at a root. Only the latter
+// starts a process; all else reads git's own files.
 package project
 
 import (
@@ -36,12 +40,21 @@ func Checkout(dir string) (top string, isRepo bool) {
 	dir = resolve(dir)
 	for top = dir; ; top = filepath.Dir(top) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			if top != dir && isHome(top) {
+				return dir, false
+			}
 			return top, true
 		}
 		if top == filepath.Dir(top) {
 			return dir, false
 		}
 	}
+}
+
+// isHome reports whether a resolved path is the user's home folder.
+func isHome(path string) bool {
+	home, err := os.UserHomeDir()
+	return err == nil && resolve(home) == path
 }
 
 // Worktrees returns the checkouts of the repository at root besides root itself.
