@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"io"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,43 +15,101 @@ import (
 func configCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config",
-		Short: "Show or check the configuration",
+		Short: "Show, change or check the configuration",
 		Long: `Show every effective value and where it came from. The file is optional: it is
 model-router.json in Claude Code's folder, and is merged over the defaults.`,
 		Example: `  router config
-  router config check
+  router config set prefer cost
   $EDITOR "$(router config path)"`,
 		Args: cobra.NoArgs,
 		RunE: c.run(c.showConfig),
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use: "show", Short: "Show every effective value and where it came from",
-		Long:    "Show every effective value, and whether it is the file's or the default.\nSecrets in your hooks' commands are redacted.",
+		Use:   "show",
+		Short: "Show every effective value and where it came from",
+		Long: `Show every effective value, and whether it is the file's or the default.
+Secrets in your hooks' commands are redacted.`,
 		Example: "  router config show --json",
-		Args:    cobra.NoArgs, RunE: c.run(c.showConfig),
+		Args:    cobra.NoArgs,
+		RunE:    c.run(c.showConfig),
 	}, &cobra.Command{
-		Use: "check [FILE]", Short: "Name every bad entry, and fail if there is one",
-		Long:    "Name every entry that would be ignored, in your config or in FILE, and exit 1 if\nthere is one.",
+		Use:   "set KEY VALUE",
+		Short: "Set one key, and keep the rest of the file",
+		Long: `Set one key, and keep the rest of the file as it is. VALUE is JSON, or else is
+taken as text. A value that the router would ignore is refused.`,
+		Example: `  router config set prefer cost
+  router config set phases.plan.effort max
+  router config set exclude '["~/clients/*"]'`,
+		Args: cobra.ExactArgs(2),
+		RunE: c.runQuietly(c.setConfig),
+	}, &cobra.Command{
+		Use:     "unset KEY",
+		Short:   "Remove one key, so that its default applies",
+		Long:    "Remove one key, so that its default applies, and keep the rest of the file.",
+		Example: "  router config unset prefer",
+		Args:    cobra.ExactArgs(1),
+		RunE:    c.runQuietly(c.unsetConfig),
+	}, &cobra.Command{
+		Use:   "check [FILE]",
+		Short: "Name every bad entry, and fail if there is one",
+		Long: `Name every entry that would be ignored, in your config or in FILE, and exit 1 if
+there is one.`,
 		Example: "  router config check\n  router config check draft.json",
-		Args:    cobra.MaximumNArgs(1), RunE: c.runQuietly(c.checkConfig),
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    c.runQuietly(c.checkConfig),
 	}, &cobra.Command{
-		Use: "path", Short: "Print where the file is, or would be",
+		Use:     "path",
+		Short:   "Print where the file is, or would be",
 		Long:    "Print where the file is, or would be. CLAUDE_CONFIG_DIR moves it.",
 		Example: "  router config path",
-		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
-			path := c.engine.ConfigPath()
-			return c.print(map[string]string{"path": path}, func(p *ui.Page) { p.Printf("%s", path) })
-		}),
+		Args:    cobra.NoArgs,
+		RunE:    c.runQuietly(c.printConfigPath),
 	}, &cobra.Command{
-		Use: "schema", Short: "Print the file's JSON Schema, for editors",
+		Use:     "schema",
+		Short:   "Print the file's JSON Schema, for editors",
 		Long:    `Print the file's JSON Schema. Save it, and name it in the file's "$schema" key.`,
 		Example: "  router config schema > ~/.claude/model-router.schema.json",
-		Args:    cobra.NoArgs, RunE: c.runQuietly(func(context.Context, []string) error {
-			_, err := io.WriteString(c.Stdout, config.Schema)
-			return err
-		}),
+		Args:    cobra.NoArgs,
+		RunE:    c.runQuietly(c.printSchema),
 	})
 	return cmd
+}
+
+func (c *console) printConfigPath(context.Context, []string) error {
+	path := c.engine.ConfigPath()
+	return c.print(map[string]string{"path": path}, func(p *ui.Page) { p.Printf("%s", path) })
+}
+
+func (c *console) printSchema(context.Context, []string) error {
+	schema, err := config.Schema(c.engine.ConfigFile().Base())
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(c.Stdout, "%s\n", schema)
+	return err
+}
+
+func (c *console) setConfig(_ context.Context, args []string) error {
+	key, text := args[0], args[1]
+	var value any = text
+	if json.Valid([]byte(text)) {
+		value = json.RawMessage(text)
+	}
+	file := c.engine.ConfigFile()
+	if err := file.Set(key, value); err != nil {
+		return err
+	}
+	result := map[string]any{"path": file.Path, "key": key, "value": value}
+	return c.print(result, func(p *ui.Page) { p.Printf("Set %s in %s", key, file.Path) })
+}
+
+func (c *console) unsetConfig(_ context.Context, args []string) error {
+	file := c.engine.ConfigFile()
+	if err := file.Unset(args[0]); err != nil {
+		return err
+	}
+	result := map[string]any{"path": file.Path, "key": args[0]}
+	return c.print(result, func(p *ui.Page) { p.Printf("%s has its default again", args[0]) })
 }
 
 func (c *console) showConfig(context.Context, []string) error {
@@ -89,7 +147,7 @@ func (c *console) checkConfig(_ context.Context, args []string) error {
 			return openErr
 		}
 		defer r.Close()
-		cfg, err = config.Read(r)
+		cfg, err = config.Read(c.engine.ConfigFile().Base(), r)
 	}
 	problems := append([]string{}, cfg.Problems...)
 	if err != nil {

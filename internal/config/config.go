@@ -2,7 +2,7 @@
 //
 // The file is merged over the defaults entry by entry. A bad entry is dropped
 // and named, and the rest applies. Only a file that cannot be read at all is an
-// error, since it may hold wishes that nobody can see.
+// error, since it may hold pins that nobody can see.
 package config
 
 import (
@@ -13,8 +13,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
-	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/reasoningbank/llm"
@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// FileName is the name of the file in Claude Code's folder.
+	// FileName is the name of the file in the host's folder.
 	FileName = "model-router.json"
 	// MaxSize is the largest file that is read, in bytes.
 	MaxSize = 64 << 10
@@ -41,6 +41,9 @@ const (
 // Config is the effective configuration.
 type Config struct {
 	routing.Policy
+
+	// OwnAliases holds the aliases that the user has defined, as they were written.
+	OwnAliases map[routing.Model]routing.Model
 
 	Verbose  bool
 	Spinner  bool
@@ -64,38 +67,46 @@ type Config struct {
 
 	// Problems names each entry that was dropped, and why.
 	Problems []string
-	// written holds the path of each entry that the file set, as in "bank.retrievalK".
-	written map[string]bool
+
+	written map[string]bool // the path of each entry that the file set, as in "bank.retrievalK"
+	dropped []string        // the path of each entry of Problems
 }
 
-// Default returns the configuration of a user with no file.
-func Default() Config {
+// Default returns the configuration of a user with no file. It takes over the
+// maps of base, which is the host's policy.
+func Default(base routing.Policy) Config {
 	return Config{
-		Policy: models.Policy(), Spinner: true, Lessons: true, HostJudge: true, SecondOpinion: true, Guard: GuardOff,
-		Bank: reasoningbank.Options{}.WithDefaults(), written: map[string]bool{},
+		Policy:        base,
+		OwnAliases:    map[routing.Model]routing.Model{},
+		Spinner:       true,
+		Lessons:       true,
+		HostJudge:     true,
+		SecondOpinion: true,
+		Guard:         GuardOff,
+		Bank:          reasoningbank.Options{}.WithDefaults(),
+		written:       map[string]bool{},
 	}
 }
 
-// Load reads the file at path, which need not exist. With an error it returns
-// the defaults.
-func Load(path string) (Config, error) {
-	f, err := os.Open(path)
+// Load reads the file, which need not exist. With an error it returns the defaults.
+func (f File) Load() (Config, error) {
+	r, err := os.Open(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Default(), nil
+		return Default(f.Base()), nil
 	} else if err != nil {
-		return Default(), fmt.Errorf("config: %w", err)
+		return Default(f.Base()), fmt.Errorf("config: %w", err)
 	}
-	defer f.Close()
-	c, err := Read(f)
+	defer r.Close()
+	c, err := Read(f.Base(), r)
 	if err != nil {
-		return c, fmt.Errorf("config %s: %w", path, err)
+		return c, fmt.Errorf("config %s: %w", f.Path, err)
 	}
 	return c, nil
 }
 
-// Read is like [Load] for the file's content.
-func Read(r io.Reader) (Config, error) {
-	c := Default()
+// Read is like [File.Load] for the file's content.
+func Read(base routing.Policy, r io.Reader) (Config, error) {
+	c := Default(base)
 	limited := &io.LimitedReader{R: r, N: MaxSize + 1}
 	data, err := io.ReadAll(textio.NewReader(limited))
 	switch {
@@ -110,7 +121,8 @@ func Read(r io.Reader) (Config, error) {
 	if err := json.Unmarshal(data, &whole); err != nil {
 		return c, locate(data, err)
 	}
-	entry{&c, "", whole}.fields(c.keys())
+	entry{config: &c, raw: whole}.apply(c.file())
+	c.ExcludeUnreadable = slices.ContainsFunc(c.dropped, meantToExclude)
 	return c, nil
 }
 
@@ -121,5 +133,6 @@ func locate(data []byte, err error) error {
 		return err
 	}
 	line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-	return fmt.Errorf("line %d: %w (JSON takes straight double quotes, and no comments or trailing commas)", line, textio.Plain(err))
+	const causes = "JSON takes straight double quotes, and no comments or trailing commas"
+	return fmt.Errorf("line %d: %w (%s)", line, textio.Plain(err), causes)
 }

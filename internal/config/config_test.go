@@ -16,23 +16,27 @@ import (
 
 const everyKey = `{
   "$schema": "./model-router.schema.json",
-  "enabled": false, "prefer": "quality", "explore": false, "mainModelSwitch": true, "verbose": true, "spinner": false,
-  "shadow": true, "trial": 0.25, "lessons": false, "guard": "ask", "exclude": ["~/private"],
+  "enabled": false, "prefer": "quality", "explore": false,
+  "mainModelSwitch": true, "verbose": true, "spinner": false,
+  "shadow": true, "keepWarm": true, "secondOpinion": false,
+  "trial": 0.25, "lessons": false, "guard": "ask", "exclude": ["~/private"],
   "catalog": {"small": {"input": 1, "output": 2, "efforts": ["high", "low"]}, "claude-opus-5-5": {"window": 200000}},
   "models": {"fast": "small"},
   "phases": {"triage": {"model": "fast", "effort": "low"}, "plan": {"effort": "session"}},
   "agents": {"Sorter": "triage"}, "skills": {"deploy": "mechanical"},
   "prompt": [{"pattern": "^wip\\b", "phase": "triage"}],
   "candidates": ["fast", "opus@high"],
-  "bank": {"maxTrajectories": 10, "retentionDays": 30, "distillationThreshold": 0.5, "retrievalK": 3, "mmrLambda": 1, "namespace": "work"},
+  "bank": {"maxTrajectories": 10, "retentionDays": 30, "distillationThreshold": 0.5,
+    "retrievalK": 3, "mmrLambda": 1, "namespace": "work"},
   "embedder": {"url": "http://127.0.0.1:1/v1", "model": "m", "keyEnv": "KEY", "timeoutMs": 100},
-  "judge": {"url": "http://127.0.0.1:1/v1", "model": "m", "keyEnv": "KEY", "distill": true, "dailyTokens": 5000, "timeoutMs": 100},
+  "judge": {"url": "http://127.0.0.1:1/v1", "model": "m", "keyEnv": "KEY", "distill": true,
+    "dailyTokens": 5000, "timeoutMs": 100},
   "hooks": {"disabled": ["lessons"], "commands": [{"name": "log", "event": "PreTask", "command": "true"}]}
 }`
 
 func mustRead(t *testing.T, text string) Config {
 	t.Helper()
-	c, err := Read(strings.NewReader(text))
+	c, err := Read(models.Policy(), strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +67,8 @@ func TestEntriesAreMergedOverTheDefaults(t *testing.T) {
 		"models.haiku":        `default "claude-haiku-5-5"`,
 		"agents.Explore":      `default "explore"`,
 		"bank.retrievalK":     `file 3`,
-		"catalog.small":       `file {"input":1,"output":2,"cacheRead":0.1,"cacheWrite":1.25,"window":0,"efforts":["low","high"]}`,
+		"catalog.small": `file {"input":1,"output":2,"cacheRead":0.1,"cacheWrite":1.25,"cacheWriteHour":2,` +
+			`"window":0,"efforts":["low","high"],"effortByMessage":false}`,
 	} {
 		if got[key] != want {
 			t.Errorf("%s is %s, want %s", key, got[key], want)
@@ -117,7 +122,8 @@ func TestABadEntryIsDroppedAndTheRestApplies(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := effective(mustRead(t, `{"prefer": "cost", "phases": {"plan": {"model": "opus", "effort": "max"}}}`))
-	got := effective(mustRead(t, "\ufeff\r\n{\r\n\"Prefer\": \"COST\",\r\n\r\n\"PHASES\": {\"plan\": {\"Model\": \" Opus\", \"effort\": \"Max\"}}}\r\n"))
+	lines := []string{"\ufeff", `{"Prefer": "COST",`, "", `"PHASES": {"plan": {"Model": " Opus", "effort": "Max"}}}`, ""}
+	got := effective(mustRead(t, strings.Join(lines, "\r\n")))
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -133,7 +139,7 @@ func TestAFileThatCannotBeReadIsRefusedWhole(t *testing.T) {
 		`{"verbose": true`:                         "line 1",
 		"{" + strings.Repeat(" ", MaxSize-1) + "}": "over the limit of 65536 bytes",
 	} {
-		if c, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) || c.Verbose {
+		if c, err := Read(models.Policy(), strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) || c.Verbose {
 			t.Errorf("%.30q gave %v, want %q", text, err, want)
 		}
 	}
@@ -143,19 +149,26 @@ func TestAFileThatCannotBeReadIsRefusedWhole(t *testing.T) {
 func TestSchemaMatchesTheKeys(t *testing.T) {
 	var schema jsonschema.Schema
 	var example map[string]any
-	if err := json.Unmarshal([]byte(Schema), &schema); err != nil {
+	text, err := Schema(models.Policy())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(text, &schema); err != nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal([]byte(everyKey), &example); err != nil {
 		t.Fatal(err)
 	}
-	c := Default()
+	c := Default(models.Policy())
 	var keys []string
-	for _, f := range c.keys() {
+	for _, f := range c.file().members() {
 		keys = append(keys, f.name)
 	}
 	slices.Sort(keys)
-	for name, got := range map[string][]string{"schema": slices.Sorted(maps.Keys(schema.Properties)), "example": slices.Sorted(maps.Keys(example))} {
+	for name, got := range map[string][]string{
+		"schema":  slices.Sorted(maps.Keys(schema.Properties)),
+		"example": slices.Sorted(maps.Keys(example)),
+	} {
 		if diff := cmp.Diff(keys, got); diff != "" {
 			t.Errorf("the %s (-keys +its own):\n%s", name, diff)
 		}
@@ -173,8 +186,9 @@ func FuzzRead(f *testing.F) {
 	f.Add(everyKey)
 	f.Add(`{"catalog": {"a": {"input": 0, "output": 0}}, "candidates": ["a"], "phases": {"x": {}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		c, _ := Read(strings.NewReader(text))
-		d, err := routing.Decide(t.Context(), c.Policy, nil, routing.Request{Task: "a task", Failed: []routing.Route{{Model: models.Haiku}}})
+		c, _ := Read(models.Policy(), strings.NewReader(text))
+		req := routing.Request{Task: "a task", Failed: []routing.Route{{Model: models.Haiku}}}
+		d, err := routing.Decide(t.Context(), c.Policy, nil, req)
 		if err == nil {
 			_, err = json.Marshal([]any{d, c.Settings()})
 		}

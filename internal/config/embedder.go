@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"strings"
 )
 
@@ -20,18 +21,18 @@ type Embedder struct {
 // DefaultEmbedderTimeoutMs is enough for a hosted endpoint, with its handshake.
 const DefaultEmbedderTimeoutMs = 500
 
-func (c *Config) setEmbedder(e entry) error {
+func (c *Config) embedder() value {
 	var v Embedder
-	err := e.whole([]field{
-		{"model", parsed(&v.Model, parseName)},
-		{"folder", parsed(&v.Folder, parseFolder)},
-		{"url", parsed(&v.URL, parseEndpoint)},
-		{"keyEnv", parsed(&v.KeyEnv, parseVariable)},
-		{"timeoutMs", between(&v.TimeoutMs, 1, 60_000)},
-	})
-	if err != nil {
-		return err
-	}
+	return record(
+		key{"model", "Its name on the Hugging Face hub, or at the endpoint.", text(&v.Model, parseName)},
+		key{"folder", "A folder with a local model's files.", text(&v.Folder, parseFolder)},
+		key{"url", "An OpenAI-compatible endpoint.", text(&v.URL, parseEndpoint)},
+		key{"keyEnv", "The environment variable that holds its key.", text(&v.KeyEnv, parseVariable)},
+		key{"timeoutMs", "Its time for one text.", number(&v.TimeoutMs, 1, 60_000)},
+	).then(func() error { return c.setEmbedder(v) }).shownAs(func() any { return c.Embedder })
+}
+
+func (c *Config) setEmbedder(v Embedder) error {
 	switch {
 	case v.Folder != "" && v != Embedder{Folder: v.Folder}:
 		return errors.New("folder goes with no other key")
@@ -46,6 +47,14 @@ func (c *Config) setEmbedder(e entry) error {
 	}
 	c.Embedder = v
 	return nil
+}
+
+func parseFolder(s string) (string, error) {
+	folder := strings.TrimSpace(s)
+	if !filepath.IsAbs(folder) && folder != "~" && !strings.HasPrefix(filepath.ToSlash(folder), "~/") {
+		return "", fmt.Errorf("%q must be an absolute path or start with ~/", folder)
+	}
+	return filepath.Clean(folder), nil
 }
 
 func isHubName(s string) bool {
@@ -64,11 +73,14 @@ func parseEndpoint(s string) (string, error) {
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "":
 		return "", errors.New("want an address such as http://localhost:11434/v1")
-	case u.User != nil || u.RawQuery != "":
+	case u.User != nil || u.RawQuery != "" && !onlyAPIVersion(u.Query()):
 		return "", errors.New("the address takes no password or query: name the key's variable in keyEnv")
 	}
 	return u.String(), nil
 }
+
+// onlyAPIVersion reports whether a query is the one that Azure's endpoints need.
+func onlyAPIVersion(query url.Values) bool { return len(query) == 1 && query.Has("api-version") }
 
 func parseVariable(s string) (string, error) {
 	if s = strings.TrimSpace(s); !isWord(s, "_") {

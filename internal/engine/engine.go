@@ -19,6 +19,7 @@ import (
 
 	"example.com/router/internal/config"
 	"example.com/router/internal/host"
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/privacy"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
@@ -104,6 +105,11 @@ var ErrExcluded = privacy.ErrExcluded
 // ConfigPath returns where the user's file is, or would be.
 func (u *user) ConfigPath() string { return filepath.Join(u.ClaudeDir, config.FileName) }
 
+// ConfigFile returns the user's file, for changing it.
+func (u *user) ConfigFile() config.File {
+	return config.File{Path: u.ConfigPath(), Base: models.Policy}
+}
+
 // Config returns the configuration, or the defaults with an error. Its maps are
 // shared: clone one before changing it.
 func (u *user) Config() (config.Config, error) {
@@ -117,7 +123,7 @@ func (u *user) ReloadConfig() {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.gate.Store(nil)
-	u.config = sync.OnceValues(func() (config.Config, error) { return config.Load(u.ConfigPath()) })
+	u.config = sync.OnceValues(func() (config.Config, error) { return u.ConfigFile().Load() })
 }
 
 // Bank returns the user's bank, which it opens or creates on the first call. A
