@@ -55,6 +55,13 @@ type Guess struct {
 	Phase      Phase   // empty if unsure
 	Confidence float64 // the chance that the likeliest phase is right
 	Reason     string
+
+	// Rivals are the other phases that the task may well be, likeliest first. The
+	// guess is sure if there are none.
+	Rivals []Phase
+
+	// Stakes says why the task itself states that much is at stake, or is empty.
+	Stakes string
 }
 
 // An Estimate predicts one attempt at a task on one route.
