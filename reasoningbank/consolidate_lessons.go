@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/router/store"
 	"example.com/router/trajectories"
@@ -14,22 +16,29 @@ import (
 // contradict. One comes back when it is next borne out.
 func (b *Bank) retireRefuted(ctx context.Context, done *Consolidation) error {
 	// instr spares most rows from being parsed.
-	n, err := b.drain(ctx, (*Tx).Forget, `SELECT id FROM lessons WHERE kind IN (?, ?, ?) AND instr(body, '"against"')
-		AND json_extract(body, '$.origin') IS NULL
+	n, err := b.drain(ctx, (*Tx).Forget, `SELECT id FROM lessons WHERE kind IN (?, ?, ?)
+		AND instr(body, '"against"') AND json_extract(body, '$.origin') IS NULL
 		AND json_array_length(body, '$.against') > json_array_length(body, '$.support') LIMIT ?`,
 		trajectories.LessonCheck, trajectories.LessonFix, trajectories.LessonPitfall)
 	done.Contradicted += n
 	return err
 }
 
-// A claim is what a note says, apart from whether it says yes or no.
-type claim struct{ project, namespace, origin, words string }
+// A claim is what a note says, apart from whether it says yes or no. Only notes
+// of one standing are compared, so that a draft never displaces the user's own.
+type claim struct {
+	project, namespace, origin string
+	vouched                    bool
+	words                      string
+}
 
-// claimOf ignores letter case, spacing and the punctuation that ends a word.
+// claimOf ignores spacing, a comma or full stop after a word, and the capital that
+// starts a note. Any other letter case may matter: -O2 is not -o2.
 func claimOf(l trajectories.Lesson) (c claim, denied bool) {
 	var words []string
-	for word := range strings.FieldsSeq(strings.ToLower(l.Text)) {
-		switch word = strings.ReplaceAll(strings.TrimRight(word, ".,;:!"), "’", "'"); word {
+	for word := range strings.FieldsSeq(l.Text) {
+		word = withoutStop(word)
+		switch strings.ReplaceAll(strings.ToLower(word), "’", "'") {
 		case "not", "never", "don't", "doesn't":
 			denied = !denied
 		case "always", "do", "does":
@@ -37,7 +46,27 @@ func claimOf(l trajectories.Lesson) (c claim, denied bool) {
 			words = append(words, word)
 		}
 	}
-	return claim{l.Project, l.Namespace, l.Origin, strings.Join(words, " ")}, denied
+	if len(words) > 0 && isCapitalised(words[0]) {
+		words[0] = strings.ToLower(words[0])
+	}
+	c = claim{project: l.Project, namespace: l.Namespace, origin: l.Origin, vouched: isVouched(l)}
+	c.words = strings.Join(words, " ")
+	return c, denied
+}
+
+// withoutStop drops the punctuation after a word, but not the dots of "./...".
+func withoutStop(word string) string {
+	bare := strings.TrimRight(word, ".,;")
+	if bare == "" || len(word)-len(bare) > 1 || strings.HasSuffix(bare, "/") {
+		return word
+	}
+	return bare
+}
+
+// isCapitalised reports whether a word is a capital followed by small letters.
+func isCapitalised(word string) bool {
+	first, size := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first) && strings.TrimFunc(word[size:], unicode.IsLower) == ""
 }
 
 // reconcileNotes compares the lessons in free text. Of two that say the same, the
@@ -45,8 +74,8 @@ func claimOf(l trajectories.Lesson) (c claim, denied bool) {
 // A note with a key is someone's named value and a teammate's lesson is theirs,
 // so neither is touched.
 func (b *Bank) reconcileNotes(ctx context.Context, done *Consolidation) error {
-	notes, err := store.All(ctx, b.db, scanLesson, selectLessons+`WHERE `+everyProject+` AND kind IN (?, ?) ORDER BY revision DESC`,
-		trajectories.LessonNote, trajectories.LessonInsight)
+	const query = selectLessons + `WHERE ` + everyProject + ` AND kind IN (?, ?) ORDER BY revision DESC`
+	notes, err := store.All(ctx, b.db, scanLesson, query, trajectories.LessonNote, trajectories.LessonInsight)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package reasoningbank
 import (
 	"cmp"
 	"database/sql"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,12 +30,17 @@ type subject struct {
 
 func (s subject) key() string { return strings.TrimSpace(s.command + "\n" + s.files) }
 
-func (s subject) digest() int64 { return digest(s.project, string(s.kind), s.key()) }
+// subjectKey returns the number under which the findings on a subject are stored.
+func (b *Bank) subjectKey(s subject) int64 {
+	return digest(b.ProjectKey(s.project), string(s.kind), s.key())
+}
 
 // sortedSubjects returns a map's keys, in an order that is the same in every run.
 func sortedSubjects[V any](m map[subject]V) []subject {
 	return slices.SortedFunc(maps.Keys(m), func(a, b subject) int {
-		return cmp.Or(cmp.Compare(a.project, b.project), cmp.Compare(a.kind, b.kind), cmp.Compare(a.command, b.command), cmp.Compare(a.files, b.files))
+		return cmp.Or(
+			cmp.Compare(a.project, b.project), cmp.Compare(a.kind, b.kind),
+			cmp.Compare(a.command, b.command), cmp.Compare(a.files, b.files))
 	})
 }
 
@@ -53,35 +57,54 @@ func scanFinding(rows *sql.Rows) (f finding, err error) {
 	return f, err
 }
 
+func (tx *Tx) addFinding(key int64, f finding) error {
+	return tx.exec(`REPLACE INTO findings VALUES (?, ?, ?, ?, ?)`, key, f.time, f.trajectory, f.holds, f.files)
+}
+
+func (tx *Tx) removeFinding(key int64, f finding) error {
+	return tx.exec(`DELETE FROM findings WHERE subject = ? AND time = ? AND trajectory = ?`, key, f.time, f.trajectory)
+}
+
+// latestFindings returns those that count, newest first.
+func (tx *Tx) latestFindings(key int64) ([]finding, error) {
+	return store.All(tx.ctx, tx, scanFinding, `SELECT trajectory, time, holds, files FROM findings
+		WHERE subject = ? ORDER BY time DESC, trajectory DESC LIMIT ?`, key, window)
+}
+
 // distill revises the lessons that a trajectory bears on. It is given the
 // trajectory before and after a change, either of which may be nil. As the last
 // step of storing a new one, it also makes room for it.
 func (tx *Tx) distill(was, now *trajectories.Trajectory) error {
-	if err := tx.moveFindings(was, now); err != nil || was != nil {
-		return err
-	}
-	_, err := tx.readClock()
-	return errors.Join(err, tx.keepCap())
-}
-
-func (tx *Tx) moveFindings(was, now *trajectories.Trajectory) error {
-	if was != nil && was.Kind.IsAttempt() && (now == nil || now.Verdict.Outcome != was.Verdict.Outcome || now.Project != was.Project) {
-		if err := tx.withdraw(tx.bank.insightID(was)); err != nil {
+	for _, step := range []func(was, now *trajectories.Trajectory) error{
+		tx.reviseInsight, tx.moveFindings, tx.followOffers,
+	} {
+		if err := step(was, now); err != nil {
 			return err
 		}
 	}
+	if was != nil {
+		return nil
+	}
+	if _, err := tx.readClock(); err != nil {
+		return err
+	}
+	return tx.keepCap()
+}
+
+func (tx *Tx) moveFindings(was, now *trajectories.Trajectory) error {
 	// The threshold may have been lower when was was stored.
-	before, after := findings(was, 0), findings(now, tx.bank.opts.DistillationThreshold)
-	if maps.Equal(before, after) && (len(after) == 0 || was.Task == now.Task && slices.Equal(was.Steps.Commands, now.Steps.Commands)) {
+	before := findings(was, 0)
+	after := findings(now, tx.bank.opts.DistillationThreshold)
+	if maps.Equal(before, after) && (len(after) == 0 || cue(*was) == cue(*now)) {
 		return nil
 	}
 	for s, f := range before {
-		if err := tx.exec(`DELETE FROM findings WHERE subject = ? AND time = ? AND trajectory = ?`, s.digest(), f.time, f.trajectory); err != nil {
+		if err := tx.removeFinding(tx.bank.subjectKey(s), f); err != nil {
 			return err
 		}
 	}
 	for s, f := range after {
-		if err := tx.exec(`REPLACE INTO findings VALUES (?, ?, ?, ?, ?)`, s.digest(), f.time, f.trajectory, f.holds, f.files); err != nil {
+		if err := tx.addFinding(tx.bank.subjectKey(s), f); err != nil {
 			return err
 		}
 	}
@@ -96,24 +119,10 @@ func (tx *Tx) moveFindings(was, now *trajectories.Trajectory) error {
 	return nil
 }
 
-// Insight returns free text about a trajectory as a lesson, which lasts as long
-// as that trajectory and its outcome do.
-func Insight(t trajectories.Trajectory, text string) trajectories.Lesson {
-	return trajectories.Lesson{
-		Project: t.Project, Kind: trajectories.LessonInsight, Key: t.ID, Text: text, Cue: cue(t),
-		Confidence: confidence(1, 1), Support: []string{t.ID}, Time: t.Time,
-	}
-}
-
-func (b *Bank) insightID(t *trajectories.Trajectory) string {
-	return b.LessonID(trajectories.Lesson{Project: t.Project, Kind: trajectories.LessonInsight, Key: t.ID})
-}
-
 // redistill writes the lesson on a subject anew, or removes it if there is no
 // longer one to be drawn.
 func (tx *Tx) redistill(s subject) error {
-	latest, err := store.All(tx.ctx, tx, scanFinding,
-		`SELECT trajectory, time, holds, files FROM findings WHERE subject = ? ORDER BY time DESC, trajectory DESC LIMIT ?`, s.digest(), window)
+	latest, err := tx.latestFindings(tx.bank.subjectKey(s))
 	if err != nil {
 		return err
 	}
@@ -155,12 +164,16 @@ func (s subject) lesson(latest []finding) trajectories.Lesson {
 	for _, f := range latest {
 		if !f.holds || others != nil && !slices.Contains(lines(f.files), others[0]) {
 			l.Against = append(l.Against, f.trajectory)
-		} else if l.Support = append(l.Support, f.trajectory); len(l.Support) == 1 {
+			continue
+		}
+		if len(l.Support) == 0 {
 			l.Time = time.UnixMilli(f.time)
 		}
+		l.Support = append(l.Support, f.trajectory)
 	}
 	slices.Sort(others) // so that the text, and its vector, seldom change
-	l.Text, l.Files = s.wording(others), append(l.Files, others...)
+	l.Text = s.wording(others)
+	l.Files = append(l.Files, others...)
 	l.Confidence = confidence(len(l.Support), len(latest))
 	return l
 }
@@ -181,14 +194,18 @@ func companions(latest []finding) []string {
 			times[path]++
 		}
 	}
-	maps.DeleteFunc(times, func(_ string, n int) bool { return n < minTimes || float64(n) < minShare*float64(len(latest)) })
-	paths := slices.SortedFunc(maps.Keys(times), func(a, b string) int { return cmp.Or(times[b]-times[a], cmp.Compare(a, b)) })
+	least := max(minTimes, minShare*float64(len(latest)))
+	maps.DeleteFunc(times, func(_ string, n int) bool { return float64(n) < least })
+	paths := slices.SortedFunc(maps.Keys(times), func(a, b string) int {
+		return cmp.Or(times[b]-times[a], cmp.Compare(a, b))
+	})
 	return paths[:min(len(paths), maxNamed)]
 }
 
 // wording holds every sentence that a distilled lesson can be.
 func (s subject) wording(companions []string) string {
-	command, files := quoted(s.command), quoted(lines(s.files)...)
+	command := quoted(s.command)
+	files := quoted(lines(s.files)...)
 	switch {
 	case s.kind == trajectories.LessonCheck:
 		return command + " is a check that has passed here."

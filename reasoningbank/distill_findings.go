@@ -29,17 +29,21 @@ func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding
 	}
 	found := map[subject]finding{}
 	add := func(kind trajectories.LessonKind, command string, files []string, holds bool, others ...string) {
-		found[subject{t.Project, kind, command, strings.Join(files, "\n")}] = finding{t.ID, t.Time.UnixMilli(), holds, strings.Join(others, "\n")}
+		about := subject{project: t.Project, kind: kind, command: command, files: strings.Join(files, "\n")}
+		found[about] = finding{trajectory: t.ID, time: t.Time.UnixMilli(), holds: holds, files: strings.Join(others, "\n")}
 	}
 	var files []string
 	if len(t.Steps.Files) <= maxTogether {
-		files = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(paths(t), func(path string) bool { return !plainPath(path) }))))
+		files = slices.DeleteFunc(paths(t), func(path string) bool { return !plainPath(path) })
+		slices.Sort(files)
+		files = slices.Compact(files)
 	}
 	succeeded := t.Verdict.Outcome == trajectories.Success && t.Verdict.Quality >= threshold
 	failed := t.Verdict.Outcome == trajectories.Failure
 
 	// A commit has no verdict until it is reverted.
-	if succeeded && t.Kind != trajectories.KindEdit || t.Kind == trajectories.KindCommit && t.Verdict.Outcome == trajectories.Unknown {
+	standingCommit := t.Kind == trajectories.KindCommit && t.Verdict.Outcome == trajectories.Unknown
+	if standingCommit || succeeded && t.Kind != trajectories.KindEdit {
 		for i := range files {
 			add(trajectories.LessonTogether, "", files[i:i+1], true, slices.Concat(files[:i], files[i+1:])...)
 		}
@@ -117,8 +121,9 @@ func plainPath(path string) bool {
 
 // plainCommand keeps out a command that carries a comment or prints a message.
 func plainCommand(command string) bool {
+	prints := func(word string) bool { return word == "echo" || word == "printf" }
 	return quotable(command) && !strings.Contains(command, " #") && !strings.Contains(command, "$(") &&
-		!slices.ContainsFunc(strings.Fields(command), func(word string) bool { return word == "echo" || word == "printf" })
+		!slices.ContainsFunc(strings.Fields(command), prints)
 }
 
 // cue returns the words by which a lesson from t is found: its task, and on a
@@ -126,8 +131,11 @@ func plainCommand(command string) bool {
 func cue(t trajectories.Trajectory) string {
 	const maxPart = 300
 	parts := []string{textio.OneLine(textio.Clip(t.Task, maxPart))}
-	if i := slices.IndexFunc(t.Steps.Commands, func(c trajectories.Command) bool { return c.Check && c.Error != "" }); i >= 0 {
-		parts = append(parts, textio.OneLine(textio.Clip(t.Steps.Commands[i].Error, maxPart)))
+	for _, c := range t.Steps.Commands {
+		if c.Check && c.Error != "" {
+			parts = append(parts, textio.OneLine(textio.Clip(c.Error, maxPart)))
+			break
+		}
 	}
 	return strings.Join(parts, "\n")
 }

@@ -25,7 +25,8 @@ func changing(paths ...string) (files []trajectories.File) {
 
 func commitOf(n int, paths ...string) trajectories.Trajectory {
 	return trajectories.Trajectory{
-		ID: fmt.Sprint("commit-", n), Kind: trajectories.KindCommit, Project: here, Task: fmt.Sprint("Change number ", n),
+		ID: fmt.Sprint("commit-", n), Kind: trajectories.KindCommit, Project: here,
+		Task: fmt.Sprint("Change number ", n),
 		Time: epoch.Add(time.Duration(n) * time.Minute), Steps: trajectories.Steps{Files: changing(paths...)},
 	}
 }
@@ -33,7 +34,9 @@ func commitOf(n int, paths ...string) trajectories.Trajectory {
 // mending is a turn that saw a check fail, changed some files and ran it again.
 func mending(id, task, command string, outcome trajectories.Outcome, paths ...string) trajectories.Trajectory {
 	t := turnOf(task)
-	t.ID, t.Time, t.Verdict = id, epoch, trajectories.Stated(outcome, "")
+	t.ID = id
+	t.Time = epoch
+	t.Verdict = trajectories.Stated(outcome, "")
 	t.Steps = trajectories.Steps{Edits: 1, Files: changing(paths...), Commands: []trajectories.Command{
 		{Line: command, Check: true, Outcome: trajectories.Failure, Error: "panic: assignment to entry in nil map"},
 		{Line: command, Check: true, Outcome: outcome, Edits: 1},
@@ -57,6 +60,7 @@ func wantLessons(t *testing.T, bank *reasoningbank.Bank, want ...string) {
 	for _, l := range lessonsOf(t, bank) {
 		got = append(got, l.Text)
 	}
+	slices.Sort(got)
 	slices.Sort(want)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("lessons (-want +got):\n%s", diff)
@@ -74,26 +78,43 @@ func loginFix(outcome trajectories.Outcome) trajectories.Trajectory {
 }
 
 func TestWhatATrajectoryTeaches(t *testing.T) {
+	type attempt = trajectories.Trajectory
 	for name, c := range map[string]struct {
-		change func(*trajectories.Trajectory)
+		change func(*attempt)
 		want   []string
 	}{
-		"a fix":          {func(*trajectories.Trajectory) {}, []string{checkLesson, fixLesson}},
-		"a failure":      {func(t *trajectories.Trajectory) { *t = loginFix(trajectories.Failure) }, []string{pitfallLesson}},
-		"a plain pass":   {func(t *trajectories.Trajectory) { t.Steps.Commands = t.Steps.Commands[1:] }, []string{checkLesson}},
-		"a flake":        {func(t *trajectories.Trajectory) { t.Steps.Commands[0].Edits = 1 }, []string{checkLesson}},
-		"a sweeping fix": {func(t *trajectories.Trajectory) { t.Steps.Files = changing(strings.Split("abcdefghi", "")...) }, []string{checkLesson}},
-		"a wide fix": {func(t *trajectories.Trajectory) { t.Steps.Files = changing("d", "c", "b", "a") }, []string{
-			checkLesson, "`go test ./auth` failed, and passed after a change to `a`, `b`, `c` and 1 more.",
-		}},
-		"a trimmed failure": {func(t *trajectories.Trajectory) { t.Steps.Commands[0].Line += " | grep FAIL | tail -5" }, []string{checkLesson, fixLesson}},
-		"an unchecked end":  {func(t *trajectories.Trajectory) { t.Steps.Edits = 2 }, nil},
-		"no verdict":        {func(t *trajectories.Trajectory) { t.Verdict = trajectories.Verdict{} }, nil},
-		"a poor success":    {func(t *trajectories.Trajectory) { t.Verdict.Quality = 0.59 }, nil},
-		"a teammate's":      {func(t *trajectories.Trajectory) { t.Origin = "team:other" }, nil},
-		"a revert": {func(t *trajectories.Trajectory) {
-			t.Verdict = trajectories.Verdict{Outcome: trajectories.Failure, Sign: trajectories.SignRevert}
-		}, []string{"A change to `auth/session.go` was reverted."}},
+		"a fix": {change: func(*attempt) {}, want: []string{checkLesson, fixLesson}},
+		"a failure": {
+			change: func(t *attempt) { *t = loginFix(trajectories.Failure) },
+			want:   []string{pitfallLesson},
+		},
+		"a plain pass": {
+			change: func(t *attempt) { t.Steps.Commands = t.Steps.Commands[1:] },
+			want:   []string{checkLesson},
+		},
+		"a flake": {change: func(t *attempt) { t.Steps.Commands[0].Edits = 1 }, want: []string{checkLesson}},
+		"a sweeping fix": {
+			change: func(t *attempt) { t.Steps.Files = changing(strings.Split("abcdefghi", "")...) },
+			want:   []string{checkLesson},
+		},
+		"a wide fix": {
+			change: func(t *attempt) { t.Steps.Files = changing("d", "c", "b", "a") },
+			want:   []string{checkLesson, "`go test ./auth` failed, and passed after a change to `a`, `b`, `c` and 1 more."},
+		},
+		"a trimmed failure": {
+			change: func(t *attempt) { t.Steps.Commands[0].Line += " | grep FAIL | tail -5" },
+			want:   []string{checkLesson, fixLesson},
+		},
+		"an unchecked end": {change: func(t *attempt) { t.Steps.Edits = 2 }},
+		"no verdict":       {change: func(t *attempt) { t.Verdict = trajectories.Verdict{} }},
+		"a poor success":   {change: func(t *attempt) { t.Verdict.Quality = 0.59 }},
+		"a teammate's":     {change: func(t *attempt) { t.Origin = "team:other" }},
+		"a revert": {
+			change: func(t *attempt) {
+				t.Verdict = trajectories.Verdict{Outcome: trajectories.Failure, Sign: trajectories.SignRevert}
+			},
+			want: []string{"A change to `auth/session.go` was reverted."},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			bank, turn := emptyBank(t), loginFix(trajectories.Success)
@@ -134,9 +155,11 @@ func drawTrajectory(t *rapid.T) trajectories.Trajectory {
 	if rapid.Bool().Draw(t, "commit") {
 		return commitOf(n, paths...)
 	}
-	turn := mending(fmt.Sprint("turn-", n), rapid.SampledFrom([]string{"mend the parser", "repair the cache"}).Draw(t, "task"),
+	outcomes := []trajectories.Outcome{trajectories.Success, trajectories.Failure, trajectories.Unknown}
+	turn := mending(fmt.Sprint("turn-", n),
+		rapid.SampledFrom([]string{"mend the parser", "repair the cache"}).Draw(t, "task"),
 		rapid.SampledFrom([]string{"make test", "go vet"}).Draw(t, "command"),
-		rapid.SampledFrom([]trajectories.Outcome{trajectories.Success, trajectories.Failure, trajectories.Unknown}).Draw(t, "outcome"), paths...)
+		rapid.SampledFrom(outcomes).Draw(t, "outcome"), paths...)
 	turn.Time = epoch.Add(time.Duration(rapid.IntRange(0, 5).Draw(t, "time")) * time.Hour)
 	return turn
 }
@@ -155,7 +178,8 @@ func TestLessonsFollowFromTheTrajectories(t *testing.T) {
 		}
 		left := trajectoriesOf(t, worn)
 		mustRecord(t, fresh, left...)
-		if _, err := imported.Import(t.Context(), bytes.NewReader(exportOf(t, worn)), reasoningbank.ImportOptions{}); err != nil {
+		export := bytes.NewReader(exportOf(t, worn))
+		if _, err := imported.Import(t.Context(), export, reasoningbank.ImportOptions{}); err != nil {
 			rt.Fatal(err)
 		}
 		for _, bank := range []*reasoningbank.Bank{fresh, imported} {
@@ -164,7 +188,8 @@ func TestLessonsFollowFromTheTrajectories(t *testing.T) {
 			}
 		}
 		for _, bank := range []*reasoningbank.Bank{worn, fresh, imported} {
-			if removeAll(t, bank, left...); len(lessonsOf(t, bank)) > 0 {
+			removeAll(t, bank, left...)
+			if len(lessonsOf(t, bank)) > 0 {
 				rt.Fatalf("an empty bank has the lessons %v", lessonsOf(t, bank))
 			}
 		}
@@ -207,7 +232,8 @@ func BenchmarkDistill(b *testing.B) {
 	b.Run("a turn", func(b *testing.B) {
 		bank := emptyBank(b)
 		for i := 0; b.Loop(); i++ {
-			turn := mending(fmt.Sprint(i), fmt.Sprint("fix test ", i), "go test ./...", trajectories.Success, "a.go", "a_test.go")
+			task := fmt.Sprint("fix test ", i)
+			turn := mending(fmt.Sprint(i), task, "go test ./...", trajectories.Success, "a.go", "a_test.go")
 			turn.Time = epoch.Add(time.Duration(i) * time.Second)
 			mustRecord(b, bank, turn)
 		}

@@ -25,16 +25,27 @@ func (b *Bank) LessonID(l trajectories.Lesson) string {
 		namespace = ""
 	}
 	key := cmp.Or(clean(l.Key, maxDetail), clean(l.Text, MaxLesson))
-	return fmt.Sprintf("%016x", uint64(digest(l.Project, namespace, string(l.Kind), key)))
+	return fmt.Sprintf("%016x", uint64(digest(b.ProjectKey(l.Project), namespace, string(l.Kind), key)))
+}
+
+// isTemplate reports whether lessons of a kind are a fixed sentence about paths
+// and commands, drawn from trajectories.
+func isTemplate(kind trajectories.LessonKind) bool {
+	switch kind {
+	case trajectories.LessonCheck, trajectories.LessonTogether, trajectories.LessonFix, trajectories.LessonPitfall:
+		return true
+	}
+	return false
 }
 
 // isDistilled reports whether lessons of a kind are drawn from trajectories.
 func isDistilled(kind trajectories.LessonKind) bool {
-	switch kind {
-	case trajectories.LessonCheck, trajectories.LessonTogether, trajectories.LessonFix, trajectories.LessonPitfall, trajectories.LessonInsight:
-		return true
-	}
-	return false
+	return isTemplate(kind) || kind == trajectories.LessonInsight
+}
+
+// isWritten reports whether lessons of a kind are advice in free text.
+func isWritten(kind trajectories.LessonKind) bool {
+	return kind == trajectories.LessonNote || kind == trajectories.LessonInsight
 }
 
 func checkLesson(l trajectories.Lesson) error {
@@ -50,63 +61,81 @@ func checkLesson(l trajectories.Lesson) error {
 }
 
 // Remember stores lessons, all or none. See [Tx.Remember].
-func (b *Bank) Remember(ctx context.Context, lessons ...trajectories.Lesson) (tally Tally, err error) {
+func (b *Bank) Remember(ctx context.Context, lessons ...trajectories.Lesson) (counts WriteCounts, err error) {
 	err = b.Update(ctx, func(tx *Tx) error {
-		tally, err = tx.Remember(lessons...)
+		counts, err = tx.Remember(lessons...)
 		return err
 	})
-	return tally, err
+	return counts, err
 }
 
 // Remember stores lessons without their secrets, each in the place of any with
 // the same [Bank.LessonID]. One with no time that says nothing new is left as
 // it is. A forgotten lesson comes back only if it is borne out again, or written
 // again, after it was forgotten.
-func (tx *Tx) Remember(lessons ...trajectories.Lesson) (Tally, error) {
+func (tx *Tx) Remember(lessons ...trajectories.Lesson) (WriteCounts, error) {
 	return each(lessons, tx.remember)
 }
 
-func (tx *Tx) remember(l trajectories.Lesson) (Tally, error) {
+func (tx *Tx) remember(l trajectories.Lesson) (WriteCounts, error) {
 	if err := checkLesson(l); err != nil {
-		return Tally{}, err
+		return WriteCounts{}, err
 	}
-	l.ID, l.Namespace = tx.bank.LessonID(l), cmp.Or(l.Namespace, tx.bank.opts.Namespace)
-	l.Key, l.Text, l.Cue = clean(l.Key, maxDetail), clean(l.Text, MaxLesson), clean(l.Cue, maxDetail)
-	l.Namespace, l.Files = clean(l.Namespace, maxDetail), slices.Clone(l.Files[:min(len(l.Files), maxFiles)])
-	for i, path := range l.Files {
-		l.Files[i] = clean(path, maxDetail)
-	}
+	l.ID = tx.bank.LessonID(l)
+	l.Namespace = cmp.Or(l.Namespace, tx.bank.opts.Namespace)
+	l = sanitizeLesson(l)
 	old, stored, err := lessonRow(tx.ctx, tx, l.ID)
 	if err != nil {
-		return Tally{}, err
+		return WriteCounts{}, err
 	}
 
+	if isTemplate(l.Kind) && !l.Retired && l.Accepted.IsZero() {
+		l.Retired = old.value.Retired // new support does not undo how it fared when it was offered
+		l.Accepted = old.value.Accepted
+	}
 	dated := !l.Time.IsZero()
 	l.Time = cmp.Or(l.Time, old.value.Time).UTC()
-	if body, err := json.Marshal(l); err != nil || string(body) == old.body {
-		return Tally{Unchanged: 1}, err
+	body, err := json.Marshal(l)
+	if err != nil {
+		return WriteCounts{}, err
+	}
+	if string(body) == old.body {
+		return WriteCounts{Unchanged: 1}, nil
 	}
 	if !dated {
 		l.Time = tx.bank.opts.Now().UTC()
 	}
 	if stored {
-		return Tally{Updated: 1}, tx.replaceLesson(&old, &l)
+		return WriteCounts{Updated: 1}, tx.replaceLesson(&old, &l)
 	}
 
 	forgotten, gone, err := tx.tombstone(l.ID)
 	if err != nil {
-		return Tally{}, err
+		return WriteCounts{}, err
 	}
 	if gone {
 		written := l.Kind == trajectories.LessonNote || l.Kind == trajectories.LessonPattern
 		if l.Time.Before(forgotten) || !written && len(l.Support) == 0 {
-			return Tally{Forgotten: 1}, nil
+			return WriteCounts{Forgotten: 1}, nil
 		}
 		if err := tx.Revive(l.ID); err != nil {
-			return Tally{}, err
+			return WriteCounts{}, err
 		}
 	}
-	return Tally{Added: 1}, tx.replaceLesson(nil, &l)
+	return WriteCounts{Added: 1}, tx.replaceLesson(nil, &l)
+}
+
+// sanitizeLesson returns l without its secrets and within the limits.
+func sanitizeLesson(l trajectories.Lesson) trajectories.Lesson {
+	l.Namespace = clean(l.Namespace, maxDetail)
+	l.Key = clean(l.Key, maxDetail)
+	l.Text = clean(l.Text, MaxLesson)
+	l.Cue = clean(l.Cue, maxDetail)
+	l.Files = slices.Clone(l.Files[:min(len(l.Files), maxFiles)])
+	for i, path := range l.Files {
+		l.Files[i] = clean(path, maxDetail)
+	}
+	return l
 }
 
 // replaceLesson puts now in the place of old, either of which may be nil.
@@ -116,20 +145,22 @@ func (tx *Tx) replaceLesson(old *row[trajectories.Lesson], now *trajectories.Les
 	}
 	was := &old.value
 	tx.countLesson(was, -1)
-	err := errors.Join(
-		tx.exec(`DELETE FROM lessons WHERE revision = ?`, old.revision),
-		tx.touch(removeTouch, touchedByLesson, was.Project, was.Files, was.Time, old.revision))
-	if err == nil && now != nil {
-		err = tx.insertLesson(now)
-	}
-	if err != nil {
+	if err := tx.exec(`DELETE FROM lessons WHERE revision = ?`, old.revision); err != nil {
 		return err
+	}
+	if err := tx.touch(removeTouch, touchedByLesson, was.Project, was.Files, was.Time, old.revision); err != nil {
+		return err
+	}
+	if now != nil {
+		if err := tx.insertLesson(now); err != nil {
+			return err
+		}
 	}
 	from, err := tx.text(old.text)
 	if err != nil {
 		return err
 	}
-	return tx.release(shelfID{was.Project, classLesson}, from)
+	return tx.releaseText(partitionID{was.Project, classLesson}, from)
 }
 
 func (tx *Tx) insertLesson(l *trajectories.Lesson) error {
@@ -137,7 +168,7 @@ func (tx *Tx) insertLesson(l *trajectories.Lesson) error {
 	if err != nil {
 		return err
 	}
-	t, err := tx.shelve(shelfID{l.Project, classLesson}, strings.TrimSpace(l.Cue+"\n"+l.Text))
+	t, err := tx.addText(partitionID{l.Project, classLesson}, strings.TrimSpace(l.Cue+"\n"+l.Text))
 	if err != nil {
 		return err
 	}
@@ -146,10 +177,12 @@ func (tx *Tx) insertLesson(l *trajectories.Lesson) error {
 		return err
 	}
 	tx.countLesson(l, +1)
-	return errors.Join(
-		tx.exec(`INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			revision, l.ID, l.Project, l.Kind, l.Time.UnixMilli(), l.Namespace, t.id, string(body)),
-		tx.touch(addTouch, touchedByLesson, l.Project, l.Files, l.Time, revision))
+	err = tx.exec(`INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		revision, l.ID, l.Project, l.Kind, l.Time.UnixMilli(), l.Namespace, t.id, string(body))
+	if err != nil {
+		return err
+	}
+	return tx.touch(addTouch, touchedByLesson, l.Project, l.Files, l.Time, revision)
 }
 
 func lessonRow(ctx context.Context, q store.Querier, id string) (row[trajectories.Lesson], bool, error) {
@@ -182,7 +215,8 @@ func (b *Bank) Recall(ctx context.Context, s Search) ([]Recollection, error) {
 func (b *Bank) recollect(ctx context.Context, near []neighbour, k int) ([]Recollection, error) {
 	found := []Recollection{}
 	for _, n := range near {
-		lessons, err := values(store.All(ctx, b.db, scanLesson, selectLessons+`WHERE text = ? LIMIT ?`, n.id, k-len(found)))
+		const query = selectLessons + `WHERE text = ? LIMIT ?`
+		lessons, err := values(store.All(ctx, b.db, scanLesson, query, n.id, k-len(found)))
 		if err != nil {
 			return nil, err
 		}

@@ -26,6 +26,11 @@ type Lesson struct {
 
 	Origin string    `json:"origin,omitempty"` // who or where it came from; empty for the project's own
 	Time   time.Time `json:"time"`             // when it was last borne out
+
+	// Accepted is when the user read it and agreed that models may be offered it.
+	Accepted time.Time `json:"accepted,omitzero"`
+	// Retired is set once it has kept coming before failures.
+	Retired bool `json:"retired,omitempty"`
 }
 
 // A LessonKind says what a lesson teaches.
@@ -40,6 +45,6 @@ const (
 	LessonPitfall  LessonKind = "pitfall"  // a change that was reverted, or left a check failing
 	LessonFact     LessonKind = "fact"     // layout and dependencies
 	LessonNote     LessonKind = "note"     // stored by a person or an agent
-	LessonInsight  LessonKind = "insight"  // written by the optional LLM distiller
+	LessonInsight  LessonKind = "insight"  // drafted by the judge
 	LessonPattern  LessonKind = "pattern"  // imported from a swarm broadcast
 )

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/router/internal/git"
 	"example.com/router/internal/textio"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -58,7 +59,7 @@ func (r *Repo) describe(ctx context.Context, hashes []string) ([]Commit, error) 
 	} else {
 		args = append(args, "--numstat", "-M", "-l50")
 	}
-	out, err := git(ctx, r.checkout, input, args...)
+	out, err := git.Run(ctx, r.checkout, input, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (r *Repo) describe(ctx context.Context, hashes []string) ([]Commit, error) 
 }
 
 func (r *Repo) describeWithoutFiles(ctx context.Context, hashes string) ([]Commit, error) {
-	out, err := git(ctx, r.checkout, hashes,
+	out, err := git.Run(ctx, r.checkout, hashes,
 		"rev-list", "--no-walk=unsorted", "--stdin", "--encoding=UTF-8", headerFormat+"%x00")
 	if err != nil {
 		return nil, err

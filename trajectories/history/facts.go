@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/router/internal/git"
 	"example.com/router/internal/textio"
 	"example.com/router/trajectories"
 	"example.com/router/trajectories/project"
@@ -74,7 +75,7 @@ func Facts(ctx context.Context, dir string, skip ...func(path string) bool) (
 // git's help, those at the top.
 func listFiles(ctx context.Context, checkout string, isRepo bool) (files []string, err error) {
 	if isRepo {
-		out, err := git(ctx, checkout, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		out, err := git.Run(ctx, checkout, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 		if err == nil {
 			files = strings.Split(out, "\x00")
 		}

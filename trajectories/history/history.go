@@ -6,24 +6,19 @@
 package history
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"slices"
 	"strings"
 
-	"example.com/router/internal/textio"
+	"example.com/router/internal/git"
 	"example.com/router/trajectories/project"
 )
 
 // Why [Open] finds no history.
 var (
 	ErrNoRepository = errors.New("not in a git repository")
-	ErrNoGit        = errors.New("git is not installed, or not in PATH")
+	ErrNoGit        = git.ErrNotInstalled
 	ErrNoCommits    = errors.New("the repository has no commits yet")
 )
 
@@ -47,23 +42,23 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{checkout: checkout}
 	r.project, _ = project.Root(dir)
 	r.key = r.project
-	shallow, err := git(ctx, checkout, "", "rev-parse", "--is-shallow-repository")
+	shallow, err := git.Run(ctx, checkout, "", "rev-parse", "--is-shallow-repository")
 	if err != nil {
 		return nil, err
 	}
-	head, err := git(ctx, checkout, "", "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
+	head, err := git.Run(ctx, checkout, "", "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
 	r.head = strings.TrimSpace(head)
 	if err != nil || r.head == "" {
 		return nil, cmp.Or(err, ErrNoCommits)
 	}
 	if strings.TrimSpace(shallow) == "true" {
-		roots, err := git(ctx, checkout, "", "rev-list", "--max-parents=0", r.head, "--")
+		roots, err := git.Run(ctx, checkout, "", "rev-list", "--max-parents=0", r.head, "--")
 		if err != nil {
 			return nil, err
 		}
 		r.edge = strings.Fields(roots)
 	}
-	settings, err := git(ctx, checkout, "", "config", "--list", "-z")
+	settings, err := git.Run(ctx, checkout, "", "config", "--list", "-z")
 	if err != nil {
 		return nil, err
 	}
@@ -103,31 +98,3 @@ func (r *Repo) Notes() (notes []string) {
 
 // Shallow reports whether the clone lacks the start of its history.
 func (r *Repo) Shallow() bool { return len(r.edge) > 0 }
-
-// git runs one of git's commands in dir and returns what it prints.
-func git(ctx context.Context, dir, input string, args ...string) (string, error) {
-	safely := []string{"--no-pager", "-C", dir, "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"}
-	cmd := exec.CommandContext(ctx, "git", append(safely, args...)...)
-	// Inside one of git's hooks, variables such as GIT_DIR name another repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		kept := strings.HasPrefix(v, "GIT_CONFIG_") || strings.HasPrefix(v, "GIT_EXEC_PATH=")
-		return strings.HasPrefix(v, "GIT_") && !kept
-	})
-	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0")
-	var out strings.Builder
-	var complaint bytes.Buffer
-	cmd.Stdin = strings.NewReader(input)
-	cmd.Stdout = &out
-	cmd.Stderr = &complaint
-	switch err := cmd.Run(); {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case errors.Is(err, exec.ErrNotFound):
-		return "", ErrNoGit
-	case err != nil:
-		const shown = 400
-		why := textio.OneLine(textio.Clip(complaint.String(), shown))
-		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(why, err.Error()))
-	}
-	return out.String(), nil
-}

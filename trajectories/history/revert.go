@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/router/internal/git"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -64,7 +65,7 @@ func (r *Repo) find(ctx context.Context, name trajectories.Commit, descendant st
 		return "", nil
 	}
 	const reach = "5000" // ancestors, so that each search takes bounded time
-	beyond, err := git(ctx, r.checkout, "", "rev-list", "--skip="+reach, "--max-count=1", descendant, "--")
+	beyond, err := git.Run(ctx, r.checkout, "", "rev-list", "--skip="+reach, "--max-count=1", descendant, "--")
 	if err != nil {
 		return "", err
 	}
@@ -75,7 +76,7 @@ func (r *Repo) find(ctx context.Context, name trajectories.Commit, descendant st
 
 func (r *Repo) search(ctx context.Context, args ...string) ([]Commit, error) {
 	args = slices.Concat([]string{"rev-list", "--no-merges"}, args, []string{"--"})
-	hashes, err := git(ctx, r.checkout, "", args...)
+	hashes, err := git.Run(ctx, r.checkout, "", args...)
 	if err != nil {
 		return nil, err
 	}

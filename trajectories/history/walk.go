@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/router/internal/git"
 )
 
 // MaxCommits is how many of the latest commits are read at most.
@@ -99,7 +101,7 @@ func (n node) parents() []string { return n[1:] }
 
 func (r *Repo) unread(ctx context.Context, from Cursor, limit int) (nodes []node, cut bool, err error) {
 	revisions := strings.Join(append([]string{r.head}, from.Tips...), "\n^") + "\n"
-	out, err := git(ctx, r.checkout, revisions,
+	out, err := git.Run(ctx, r.checkout, revisions,
 		"rev-list", "--parents", "--date-order", "--reverse", "--ignore-missing", "--stdin",
 		"--max-count="+strconv.Itoa(limit+1))
 	for line := range strings.Lines(out) {
