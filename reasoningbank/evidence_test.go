@@ -310,7 +310,7 @@ func TestExploringIsSeededNamedAndOptional(t *testing.T) {
 		if !reflect.DeepEqual(d, l.decide(req)) {
 			t.Fatal("the same task got two decisions")
 		}
-		if d.Explored != strings.Contains(d.Reason(), "exploring") || d.Chance <= 0 || d.Chance >= 1 {
+		if d.Explored != strings.Contains(d.Reason(), "a trial") || d.Chance <= 0 || d.Chance >= 1 {
 			t.Fatalf("explored is %v with a chance of %v: %s", d.Explored, d.Chance, d.Reason())
 		}
 		if d.Explored {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -51,15 +50,8 @@ func TestAFailureEscalatesWithAnEmptyBank(t *testing.T) {
 	policy := testpolicy.New()
 	for _, phase := range append(policy.PhaseNames(), "") {
 		for _, effort := range routing.Efforts() {
-			failed := route(opus, effort)
-			d := chosen(t, policy, seasoned{phase: phase}, routing.Request{Scope: routing.MainLoop, Failed: []routing.Route{failed}})
-			floor := max(effort.Rank(), policy.PhaseRoute(phase).Effort.Rank())
-			if d.Model != opus || d.Effort != routing.Max && d.Effort.Rank() <= floor || !d.Escalated || !strings.Contains(d.Reason(), "escalation") {
-				t.Errorf("%s in the main loop after %s failed: %s (%s)", phase, failed, d.Route, d.Reason())
-			}
-
-			failed = route(sonnet, effort)
-			d = chosen(t, policy, seasoned{phase: phase}, routing.Request{Failed: []routing.Route{failed}})
+			failed := route(sonnet, effort)
+			d := chosen(t, policy, seasoned{phase: phase}, routing.Request{Failed: []routing.Route{failed}})
 			if d.Model == haiku || d.Model == sonnet && d.Effort.Rank() <= effort.Rank() || !d.Escalated {
 				t.Errorf("%s after %s failed: %s (%s)", phase, failed, d.Route, d.Reason())
 			}

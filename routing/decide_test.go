@@ -61,8 +61,6 @@ func TestDecide(t *testing.T) {
 			want: "escalate claude-opus-5-5@low session pin"},
 		{name: "a rule, in any case", guess: Mechanical, req: Request{Task: "UltraThink, then commit", Scope: MainLoop},
 			want: "escalate claude-opus-5-5@max session declared"},
-		{name: "a rule reads only the start", req: Request{Task: strings.Repeat("é", RuleWindow) + " ultrathink"},
-			want: " claude-opus-5-5@medium session session"},
 		{name: "the slot beats a rule", req: Request{Task: "ultrathink", Declared: Override{Phase: Write}},
 			want: "write claude-sonnet-5-5@medium declared declared"},
 		{name: "the user's entry is merged", policy: func(p *Policy) { p.Phases[Verify] = route("", Max) }, guess: Verify,
@@ -117,9 +115,6 @@ func TestDecide(t *testing.T) {
 		{name: "as does the session, for a fresh task", policy: func(p *Policy) { p.Candidates = []Route{route(models.Sonnet, High)} },
 			want: " claude-sonnet-5-5@high default default"},
 
-		{name: "thanks does not pay for a switch", policy: switchOn, guess: Continue,
-			req:  Request{Scope: MainLoop, Previous: Mechanical, Cache: warm(150_000, route(opus, Low))},
-			want: "mechanical claude-opus-5-5@low session default"},
 		{name: "an expired cache costs nothing", policy: switchOn, guess: Mechanical,
 			req:  Request{Scope: MainLoop, Cache: Cache{Tokens: 150_000, Route: route(opus, Low), Age: time.Hour, TTL: 5 * time.Minute}},
 			want: "mechanical claude-haiku-5-5@low default default"},

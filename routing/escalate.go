@@ -6,55 +6,82 @@ import (
 	"slices"
 )
 
+// mostLevels is how far above its first attempt a main loop's work may escalate.
+const mostLevels = 2
+
 // escalate picks the route for the attempt after a failure. It always answers.
-//
-// The retry goes above every route that has failed and, until outcomes say
-// otherwise, starts no lower than the table would. A main loop always goes above
-// the table too, and makes no trials, since a person is waiting there. Elsewhere,
-// outcomes may show that no stronger route is worth its price, and then the same
-// one is tried again.
-func escalate(options []option, s stakes) choice {
+func escalate(options []option, s situation) choice {
 	s.failed = slices.Clone(s.failed)
 	for i, failed := range s.failed {
 		s.failed[i] = s.catalog.Fit(failed.Or(s.baseline)) // with no effort named, it was the table's
 	}
-	last := s.failed[len(s.failed)-1]
-	c := choice{reason: fmt.Sprintf("escalation after %s failed", last), chance: 1}
-	above := s.ordering(options)
-	rises := func(o option) bool {
-		return !slices.ContainsFunc(s.failed, func(failed Route) bool { return !above(o.Route, failed) })
+	var c choice
+	if s.mainLoop {
+		c = escalateTurn(options, s)
+	} else {
+		c = escalateTask(options, s)
 	}
-	table := s.baseline
-	if s.table.Rank() > table.Effort.Rank() {
-		table.Effort = s.table
-	}
-	higher := slices.DeleteFunc(slices.Clone(options), func(o option) bool {
-		if s.mainLoop {
-			return !rises(o) || !above(o.Route, table)
-		}
-		return !rises(o) || !s.support.informed() && above(s.baseline, o.Route)
+	c.reason = fmt.Sprintf("escalation after %s failed: %s", s.lastFailed().Short(), c.reason)
+	return c
+}
+
+func (s situation) lastFailed() Route { return s.failed[len(s.failed)-1] }
+
+// escalateTurn takes a main loop one level of effort up, and back to the session's
+// model if it was on a cheaper one. It starts no lower than the table would, and
+// makes no trials, since a person is waiting.
+func escalateTurn(options []option, s situation) choice {
+	last := s.lastFailed()
+	limit := higher(s.failed[0].Effort.shifted(mostLevels), s.baseline.Effort)
+	wanted := higher(lower(last.Effort.shifted(1), limit), s.baseline.Effort)
+	price := func(m Model) float64 { return s.catalog.TypicalCost(Route{Model: m}, 0) }
+	leastPrice := max(price(last.Model), price(s.unrouted.Model))
+
+	// The steps are the routes on no cheaper a model and within the limit, weakest first.
+	steps := keep(options, func(o option) bool {
+		return price(o.Model) >= leastPrice && o.Effort.Rank() <= limit.Rank()
 	})
-	if len(higher) == 0 {
-		c.route = strongest(options, above).Route
-		c.reason += "; this is the strongest candidate"
-		return c
+	if len(steps) == 0 {
+		return abstain("no candidate is within its limits")
+	}
+	slices.SortFunc(steps, func(a, b option) int {
+		return cmp.Or(cmp.Compare(price(a.Model), price(b.Model)), cmp.Compare(a.Effort.Rank(), b.Effort.Rank()))
+	})
+	if len(s.failed) > mostLevels {
+		steps = keep(steps, func(o option) bool { return o.Model == steps[0].Model })
 	}
 
-	best := higher[0]
-	if s.mainLoop {
-		c.route = best.Route
-		return c
+	next, found := first(steps, func(o option) bool { return o.Effort.Rank() >= wanted.Rank() })
+	if !found {
+		next = steps[len(steps)-1]
 	}
-	if again, ok := first(options, func(o option) bool { return o.Route == last }); ok && s.support.broad() && again.clearlyBeats(best) {
+	if next.Effort.Rank() <= last.Effort.Rank() && price(next.Model) <= price(last.Model) {
+		return choice{route: next.Route, reason: fmt.Sprintf("it goes no higher than %s", next.Short()), chance: 1}
+	}
+	return choice{route: next.Route, reason: fmt.Sprintf("up to %s", next.Short()), chance: 1}
+}
+
+// escalateTask takes a task of its own above every route that has failed and,
+// until outcomes say otherwise, no lower than the table would. Outcomes may show
+// that no stronger route is worth its price, and then the same one is tried again.
+func escalateTask(options []option, s situation) choice {
+	above := s.ordering(options)
+	stronger := keep(options, func(o option) bool {
+		outdone := slices.ContainsFunc(s.failed, func(failed Route) bool { return !above(o.Route, failed) })
+		return !outdone && (s.support.informed() || !above(s.baseline, o.Route))
+	})
+	if len(stronger) == 0 {
+		return choice{route: strongest(options, above).Route, reason: "this is the strongest candidate", chance: 1}
+	}
+
+	best := stronger[0]
+	reason := "the best expected value among stronger routes"
+	again, ok := first(options, func(o option) bool { return o.Route == s.lastFailed() })
+	if ok && s.support.broad() && again.clearlyBeats(best) {
 		best = again
-		c.reason += "; outcomes show no stronger route to be worth its price"
+		reason = "outcomes show no stronger route to be worth its price"
 	}
-	c.route = best.Route
-	trial := explore(c, best, higher, s)
-	if trial.explored {
-		trial.reason = fmt.Sprintf("escalation after %s failed, %s", last, trial.reason)
-	}
-	return trial
+	return orTrial(choice{route: best.Route, reason: reason, chance: 1}, best, stronger, s)
 }
 
 // strongest returns the highest effort of the model that is likeliest to succeed.
@@ -70,7 +97,7 @@ func strongest(options []option, above func(a, b Route) bool) option {
 
 // ordering returns a test of whether one route is stronger than another: by
 // effort on one model, by their estimates where both have one, else by the prior.
-func (s stakes) ordering(options []option) func(a, b Route) bool {
+func (s situation) ordering(options []option) func(a, b Route) bool {
 	strength := make(map[Route]float64, len(options))
 	for _, o := range options {
 		strength[o.Route] = o.Retry

@@ -16,6 +16,7 @@ var ladder = []level{
 	{SourceExplicit, (*resolver).explicit},
 	{SourcePin, (*resolver).pin},
 	{SourceDeclared, (*resolver).declared},
+	{SourceHeld, (*resolver).held}, // only within a task
 	{SourceTable, (*resolver).table},
 	{SourceLearned, (*resolver).learned},
 	{SourceDefault, (*resolver).builtin},
@@ -27,7 +28,11 @@ func (r *resolver) switchedOff() (Route, string) {
 		return Route{}, "routing is on"
 	}
 	// What passes through unchanged is what the caller asked for.
-	return r.req.Explicit.Or(r.req.Unrouted), "routing is off"
+	route := r.req.Explicit.Or(r.req.Unrouted)
+	if r.modelFixed() {
+		route.Model = ""
+	}
+	return route, "routing is off"
 }
 
 func (r *resolver) explicit() (Route, string) {
@@ -58,42 +63,24 @@ func (r *resolver) declared() (Route, string) {
 	return route, "declared by " + r.req.Declared.By
 }
 
-func (r *resolver) grant(w Override) Route { return w.Route.Or(r.policy.PhaseRoute(w.Phase)) }
+// grant returns the route that an override asks for.
+func (r *resolver) grant(o Override) Route { return o.Route.Or(r.phaseRoute(o.Phase)) }
+
+// phaseRoute returns the user's entry for a phase, merged over the built-in one.
+func (r *resolver) phaseRoute(phase Phase) Route { return r.resolveEntry(r.policy.PhaseRoute(phase)) }
 
 func (r *resolver) table() (Route, string) {
+	if r.req.Held != nil {
+		return Route{}, r.whyIdle()
+	}
 	phase := r.decision.Phase
 	if _, ok := r.policy.Agents[r.req.Agent.Type]; ok && r.req.Scope == SubAgent && phase != "" {
-		return r.policy.PhaseRoute(phase), "your agents entry for " + r.req.Agent.Type
+		return r.phaseRoute(phase), "your agents entry for " + r.req.Agent.Type
 	}
-	if route, ok := r.policy.Phases[phase]; ok {
-		return route, fmt.Sprintf("your phases entry for %s", phase)
+	if entry, ok := r.policy.Phases[phase]; ok {
+		return r.resolveEntry(entry), fmt.Sprintf("your phases entry for %s", phase)
 	}
 	return Route{}, "your config has no entry for this"
-}
-
-func (r *resolver) builtin() (Route, string) {
-	phase := r.decision.Phase
-	route, ok := r.policy.Defaults.Phases[phase]
-	reason := fmt.Sprintf("the built-in table for %s", phase)
-	switch {
-	case r.leftAlone() || r.off():
-		return Route{}, "the task is not routed"
-	case r.blind:
-		return Route{}, "the bank could not be read"
-	case !ok:
-		reason = "no built-in entry applies"
-		if r.req.Scope != Fresh {
-			return Route{}, reason
-		}
-	}
-	route = r.resolve(route)
-	if ceiling, why := r.ceiling(); route.Effort.Rank() > ceiling.Rank() {
-		route.Effort, reason = ceiling, fmt.Sprintf("%s, held to %s: %s", reason, ceiling, why)
-	}
-	if near, moved := r.nearestCandidate(route); moved {
-		return near, reason + "; the nearest of your candidates stands in"
-	}
-	return route, reason
 }
 
 func (r *resolver) session() (Route, string) {

@@ -1,26 +1,33 @@
 package routing
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 )
 
-const (
-	// outputAllowance is the room in tokens that a window must leave for a reply.
-	outputAllowance = 32_000
-	// rateLimitBrake is the share of a rate limit above which nothing is lifted.
-	rateLimitBrake = 0.8
+// replyRoom is the room in tokens that a window must leave for a reply.
+const replyRoom = 32_000
+
+var (
+	// demandingPhases stay on the session's model in a main loop, unless outcomes support less.
+	demandingPhases = []Phase{Plan, Reflect, Judge}
+	// routinePhases are stepped down when a rate limit is about to run out.
+	routinePhases = []Phase{Implement, Write, Explore, Verify, Mechanical}
 )
 
+// modelLocked reports whether the task is for a main loop whose model may not change.
 func (r *resolver) modelLocked() bool { return r.req.Scope == MainLoop && !r.policy.MainModelSwitch }
 
-// bar returns why a level may not set a model, or "" if it may.
-func (r *resolver) bar(source Source, m Model) string {
-	if source == SourceOff || source == SourceExplicit || m == r.req.Unrouted.Model {
-		return ""
-	}
+// modelBarred returns why a level may not set a model, or "" if it may.
+func (r *resolver) modelBarred(source Source, m Model) string {
 	switch {
+	case source == SourceOff || source == SourceExplicit || m == r.req.Unrouted.Model:
+		return ""
+	case r.req.Refused:
+		return "the API refused this task's model"
+	case source == SourceHeld:
+		return ""
 	case r.modelLocked():
 		return "the main model stays until /route switch on"
 	case r.req.Allowed != nil && !slices.Contains(r.req.Allowed, m):
@@ -28,44 +35,87 @@ func (r *resolver) bar(source Source, m Model) string {
 	case source == SourcePin:
 		return ""
 	}
-	spec, _ := r.policy.Catalog.Lookup(m)
+
 	effort := r.decision.Effort
 	switch {
 	case slices.Contains(r.req.CoolingDown, m):
-		return fmt.Sprintf("%s rests after the API refused it", m)
-	case spec.Window > 0 && r.req.Cache.Tokens+outputAllowance > int64(spec.Window):
+		return fmt.Sprintf("%s is cooling down after the API refused it", m)
+	case !r.fitsWindow(m):
 		return fmt.Sprintf("the context does not fit the window of %s", m)
 	case effort != "" && !slices.Contains(r.policy.Catalog.Efforts(m), effort):
 		return fmt.Sprintf("%s does not take %s effort", m, effort)
+	case source.Own() && r.decision.Brake != "" && r.cheaper(r.req.Unrouted.Model, m):
+		return fmt.Sprintf("%s costs more, and %s", m, r.decision.Brake.cause())
 	}
 	return ""
 }
 
-// ceiling returns the highest effort that a built-in value may ask for, and why.
-// Applied in full to guessed phases, the table would add about a third to the
-// bill of a session at medium.
-func (r *resolver) ceiling() (Effort, string) {
-	own, phase := r.req.Unrouted.Effort, r.decision.Phase
-	switch {
-	case r.req.RateLimit > rateLimitBrake:
-		return own, "a rate limit is nearly used up"
-	case r.req.Scope != MainLoop || !r.decision.Guessed || r.policy.Prefer == PreferQuality:
-		return Max, ""
-	case r.policy.Prefer != PreferCost && (phase == Plan || phase == Judge) && own.Rank() < High.Rank():
-		return High, "a guess lifts no further"
+// mayUse reports whether a level can set a model, the prompt cache considered.
+func (r *resolver) mayUse(source Source, m Model) bool {
+	if r.modelBarred(source, m) != "" {
+		return false
 	}
-	return own, "a guess does not lift the session's effort"
+	_, pays := r.modelPays(source, m)
+	return pays
 }
 
-// candidateRoutes returns the routes that the router may pick by itself here.
+// fitsWindow reports whether a model has room for the context, for what a turn
+// of this phase usually adds to it, and for a reply.
+func (r *resolver) fitsWindow(m Model) bool {
+	spec, _ := r.policy.Catalog.Lookup(m)
+	needed := float64(r.req.Cache.Tokens + replyRoom)
+	if r.req.Scope == MainLoop {
+		needed += r.req.Habits.size(r.decision.Phase).growth
+	}
+	return spec.Window == 0 || needed <= float64(spec.Window)
+}
+
+// ownEffort returns the session's effort, or the host's default where it sends none.
+func (r *resolver) ownEffort() Effort {
+	return cmp.Or(r.req.Unrouted.Effort, r.policy.Defaults.Unrouted.Effort)
+}
+
+// ceiling returns the highest effort that the router may pick by itself.
+func (r *resolver) ceiling() Effort {
+	d := &r.decision
+	own := r.ownEffort()
+	routine := slices.Contains(routinePhases, d.Phase) && d.Stakes == "" && len(r.req.Failed) == 0
+	switch {
+	case d.Brake == BrakeRoutine && routine:
+		usual := lower(own, cmp.Or(r.policy.Defaults.Phases[d.Phase].Effort, own))
+		return usual.shifted(-1)
+	case d.Brake != "":
+		return own
+	case r.req.Scope == MainLoop && r.policy.Prefer != PreferQuality:
+		return higher(XHigh, own)
+	}
+	return Max
+}
+
+// floor returns the lowest effort that the router may pick by itself, which is
+// none unless the prompt states high stakes.
+func (r *resolver) floor() Effort {
+	switch {
+	case r.decision.Stakes == "":
+		return ""
+	case r.req.Scope == MainLoop && r.policy.Prefer == PreferCost:
+		return r.ownEffort()
+	}
+	return lower(higher(High, r.ownEffort()), r.ceiling())
+}
+
+// needsStrongModel reports whether it takes outcomes, and not just the table or
+// a trial, to give the task to a cheaper model than the session's.
+func (r *resolver) needsStrongModel() bool {
+	return r.decision.Stakes != "" || r.req.Scope == MainLoop && slices.Contains(demandingPhases, r.decision.Phase)
+}
+
+// candidateRoutes returns the routes that are estimated for the task.
 func (r *resolver) candidateRoutes() []Route {
 	var routes []Route
 	for _, entry := range r.policy.CandidateList(r.req.Unrouted.Model) {
-		entry = r.resolve(entry)
-		if r.policy.Catalog.Canonical(entry.Model) == r.policy.Catalog.Canonical(r.req.Unrouted.Model) {
-			entry.Model = r.req.Unrouted.Model
-		}
-		if r.bar(SourceLearned, entry.Model) != "" {
+		entry = r.resolveEntry(entry)
+		if r.modelBarred(SourceLearned, entry.Model) != "" {
 			continue
 		}
 		levels := r.policy.Catalog.Efforts(entry.Model)
@@ -73,8 +123,9 @@ func (r *resolver) candidateRoutes() []Route {
 			levels = []Effort{entry.Effort}
 		}
 		for _, effort := range levels {
-			route := r.policy.Catalog.Fit(Route{entry.Model, effort})
-			if !slices.Contains(routes, route) && !r.braked(route) {
+			route := r.fit(Route{Model: entry.Model, Effort: effort})
+			braked := r.decision.Brake != "" && route.Effort.Rank() > r.ownEffort().Rank()
+			if !braked && !slices.Contains(routes, route) {
 				routes = append(routes, route)
 			}
 		}
@@ -82,47 +133,47 @@ func (r *resolver) candidateRoutes() []Route {
 	return routes
 }
 
-// braked reports whether a route costs more than the session's own at a time
-// when a rate limit is nearly used up.
-func (r *resolver) braked(route Route) bool {
-	return r.req.RateLimit > rateLimitBrake &&
-		(r.cost(route) > r.cost(r.req.Unrouted) || route.Effort.Rank() > r.req.Unrouted.Effort.Rank())
+// mayPick reports whether the learned level may pick a candidate, now that the
+// phase is known.
+func (r *resolver) mayPick(route Route) bool {
+	if route.Effort.Rank() > r.ceiling().Rank() || route.Effort.Rank() < r.floor().Rank() {
+		return false
+	}
+	if r.decision.Stakes != "" && r.cheaper(route.Model, r.req.Unrouted.Model) {
+		return false
+	}
+	if route.Model != r.decision.Model && !r.mayUse(SourceLearned, route.Model) {
+		return false
+	}
+	_, pays := r.effortPays(SourceLearned, route)
+	return pays
 }
 
+// cost returns the list price of a typical task on a route, in this context.
 func (r *resolver) cost(route Route) float64 {
 	return r.policy.Catalog.TypicalCost(route, r.req.Cache.Tokens)
 }
 
-// outcome returns the route that would be sent if offer were the last word
-// before the session's.
-func (r *resolver) outcome(offer Route) Route {
-	if offer.Model != "" && r.bar(SourceDefault, offer.Model) != "" {
-		offer.Model = ""
-	}
-	return r.policy.Catalog.Fit(r.decision.Or(offer).Or(r.req.Unrouted))
+// cheaper reports whether model a costs less than model b.
+func (r *resolver) cheaper(a, b Model) bool {
+	return a != "" && a != b && r.cost(Route{Model: a}) < r.cost(Route{Model: b})
 }
 
-// nearestCandidate returns the user's candidate that stands in for a built-in
-// offer outside their list: on the same model if there is one, else at the same
-// effort, and nearest in price. With no such candidate the offer gives way to the session.
-func (r *resolver) nearestCandidate(offer Route) (near Route, moved bool) {
-	want := r.outcome(offer)
-	if len(r.policy.Candidates) == 0 || slices.Contains(r.routes, want) {
-		return offer, false
+func lower(a, b Effort) Effort {
+	if b.Rank() < a.Rank() {
+		return b
 	}
-	best := math.Inf(1)
-	for _, route := range r.routes {
-		const otherModel, otherEffort = 1000, 100 // more than any ratio of prices
-		distance := math.Abs(math.Log(r.cost(route) / r.cost(want)))
-		if route.Model != want.Model {
-			distance += otherModel
-			if route.Effort != "" && want.Effort != "" {
-				distance += otherEffort * math.Abs(float64(route.Effort.Rank()-want.Effort.Rank()))
-			}
-		}
-		if route.within(r.decision.Route) && (near == Route{} || distance < best) {
-			near, best = route, distance
-		}
+	return a
+}
+
+func higher(a, b Effort) Effort {
+	if b.Rank() > a.Rank() {
+		return b
 	}
-	return near, true
+	return a
+}
+
+// shifted returns the effort so many levels above e, as far as there are any.
+func (e Effort) shifted(levels int) Effort {
+	return efforts[min(max(e.Rank()+levels, 0), len(efforts)-1)]
 }

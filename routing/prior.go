@@ -1,7 +1,6 @@
 package routing
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -10,7 +9,7 @@ import (
 // These are round guesses: a dozen outcomes outweigh them.
 const (
 	ceilingOdds  = 2.2  // even work that demands nothing is seen to fail one time in ten
-	topShortfall = 0.8  // at full demand, the dearest model at high effort succeeds four times in five
+	topShortfall = 0.8  // at full demand, the costliest model at high effort succeeds four times in five
 	priceOdds    = 0.35 // lost each time that a model's price falls by a factor of e
 
 	// RetryOdds is what a failed attempt says of the next: the task is hard.
@@ -25,13 +24,20 @@ const leastCost = 1e-9
 // effortOdds is what each effort adds to high. Each step buys less than the last.
 var effortOdds = [...]float64{-0.55, -0.2, 0, 0.12, 0.2}
 
-// demand is how much the strength of a route matters in the phases where it
-// matters less than in full.
-var demand = map[Phase]float64{Mechanical: 0.25, Explore: 0.6, Write: 0.6, Verify: 0.6}
+// demand returns how much the strength of a route matters in a phase, up to 1.
+func demand(phase Phase) float64 {
+	switch phase {
+	case Mechanical:
+		return 0.25
+	case Explore, Write, Verify:
+		return 0.6
+	}
+	return 1
+}
 
 // A Prior is what the catalogue alone says of a route.
 type Prior struct {
-	Price  float64 // the log of its model's price over that of the dearest candidate
+	Price  float64 // the log of its model's price over that of the most expensive candidate
 	Effort float64 // the log odds that its effort adds to high
 	Cost   float64 // of a typical task, in USD; never zero
 }
@@ -39,14 +45,14 @@ type Prior struct {
 // Priors returns what the catalogue says of any routes, beside q's candidates.
 func (q Query) Priors(routes []Route) []Prior {
 	price := func(m Model) float64 { return max(q.Catalog.TypicalCost(Route{Model: m}, 0), leastCost) }
-	dearest := leastCost
+	highest := leastCost
 	for _, r := range q.Routes {
-		dearest = max(dearest, price(r.Model))
+		highest = max(highest, price(r.Model))
 	}
 	const widest = 5 // a price gap of more than e⁵ says nothing more
 	priors := make([]Prior, len(routes))
 	for i, r := range routes {
-		priors[i].Price = min(max(math.Log(price(r.Model)/dearest), -widest), widest)
+		priors[i].Price = min(max(math.Log(price(r.Model)/highest), -widest), widest)
 		priors[i].Cost = max(q.Catalog.TypicalCost(r, 0), leastCost)
 		if rank := r.Effort.Rank(); rank >= 0 {
 			priors[i].Effort = effortOdds[rank]
@@ -57,7 +63,7 @@ func (q Query) Priors(routes []Route) []Prior {
 
 // Odds returns the log odds that a first attempt succeeds in a phase.
 func (p Prior) Odds(phase Phase) float64 {
-	return ceilingOdds - cmp.Or(demand[phase], 1)*(topShortfall-priceOdds*p.Price-p.Effort)
+	return ceilingOdds - demand(phase)*(topShortfall-priceOdds*p.Price-p.Effort)
 }
 
 // Chance turns log odds into a probability.
@@ -69,8 +75,11 @@ func unlearned(q Query, phase Phase) []Estimate {
 	for i, p := range q.Priors(q.Routes) {
 		first := p.Odds(phase)
 		e := Estimate{
-			Route: q.Routes[i], Cost: p.Cost, Success: Chance(first),
-			Retry: Chance(first + RetryOdds), Repeat: Chance(first + RetryOdds + RepeatOdds),
+			Route:   q.Routes[i],
+			Cost:    p.Cost,
+			Success: Chance(first),
+			Retry:   Chance(first + RetryOdds),
+			Repeat:  Chance(first + RetryOdds + RepeatOdds),
 		}
 		switch {
 		case slices.Contains(q.Failed, e.Route):

@@ -1,7 +1,5 @@
 package routing
 
-import "time"
-
 // A Scope says where a task will run.
 type Scope int
 
@@ -19,7 +17,7 @@ type Agent struct {
 	NeverRouted bool // a fork or a workflow agent, whose route is never touched
 }
 
-// A Override is a route that someone asked for: outright, by naming a phase, or
+// An Override is a route that someone asked for: outright, by naming a phase, or
 // both, in which case what is said outright wins.
 type Override struct {
 	Phase Phase  `json:"phase,omitempty"`
@@ -27,7 +25,7 @@ type Override struct {
 	By    string `json:"by,omitempty"` // who asked, as a noun phrase: "/route", "the route tool"
 }
 
-func (w Override) empty() bool { return w.Phase == "" && w.Route == Route{} }
+func (o Override) empty() bool { return o.Phase == "" && o.Route == Route{} }
 
 // A Request is a task and all that bears on its route. Only Task is needed.
 type Request struct {
@@ -40,42 +38,27 @@ type Request struct {
 	Off      bool     // routing is switched off for this session
 	Explicit Route    // flags, Agent parameters, frontmatter
 	Pin      Override // holds the main loop; a sub-agent does not inherit it
-	Declared Override // the turn's slot; if it is empty the prompt rules are read
-	Unrouted Route    // what the host would send by itself; by default [Defaults.Unrouted]
+	Declared Override // for this task alone; if it is empty the prompt rules are read
+	Held     *Held    // set within a task that is under way
 
-	EffortCap Effort // the host sends no more than this; empty for no limit
-	Mode      Phase  // the phase that the host's own mode stands for, such as plan mode
-	Held      *Held  // set within a task that is under way
+	// Unrouted is what the host would send by itself. With no model it is filled
+	// from [Defaults.Unrouted]. With a model and no effort, the host sends none.
+	Unrouted Route
 
+	Mode     Phase   // the phase that the host's own mode stands for, such as plan mode
+	Opinion  Phase   // a second opinion, which takes the place of the Suggester's guess
 	Previous Phase   // the phase of the turn before
-	Failed   []Route // attempts at this task that have failed, oldest first
+	Failed   []Route // attempts at this task that have failed, from the one that began it
 
-	Cache       Cache
+	EffortCap   Effort  // the host sends no more than this; empty for no limit
 	Allowed     []Model // if not nil, the only models besides the session's that can be sent
 	CoolingDown []Model // models that the API has lately refused
-	RateLimit   float64 // the share used of the fullest rate limit, from 0 to 1
-}
+	Refused     bool    // the API refused this very task's model, so the session's serves it
 
-// Held is the decision with which a task began. What the router chose by itself
-// then stays until the task ends, while what people ask for takes effect.
-type Held struct {
-	Route
-	Unrouted Route   `json:"unrouted"`
-	Source   Sources `json:"source"`
-	Phase    Phase   `json:"phase,omitempty"`
-	Guessed  bool    `json:"guessed,omitempty"`
-	Chance   float64 `json:"chance"`
-}
+	Cache  Cache
+	Habits Habits
 
-// A Cache is the conversation that a change of route would have to carry along.
-// The zero value has nothing to lose.
-type Cache struct {
-	Tokens int64         // the size of the context
-	Route  Route         // on which the last request went
-	Age    time.Duration // since that request
-	TTL    time.Duration // how long the provider keeps a cache
-
-	// EffortBreaksCache is set for providers that lose the cache on any change of effort,
-	// even with a model that could keep it.
-	EffortBreaksCache bool
+	Limits         []UsageLimit // of the user's subscription
+	RateLimit      float64      // the share used of a limit of which no more is known
+	AllowanceSpent bool         // the router's own lifts and trials have cost all that they may
 }

@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -18,7 +19,8 @@ type Suggester interface {
 type Query struct {
 	Task     string
 	Project  string
-	Phase    Phase // if it is already known
+	Phase    Phase // if someone has declared it
+	Presumed Phase // takes the place of whatever phase is guessed
 	Previous Phase
 	Brief    bool // no neighbours are wanted; the rest is the same
 
@@ -30,13 +32,13 @@ type Query struct {
 
 // Settle returns the phase that the task is routed as, given a guess.
 func (q Query) Settle(guess Phase) Phase {
+	guess = cmp.Or(q.Presumed, guess)
 	switch {
 	case q.Phase != "":
 		return q.Phase
-	case guess == Continue, guess == "" && len(q.Failed) > 0:
-		if len(q.Failed) > 0 {
-			return q.Previous // a retry is the same work again
-		}
+	case len(q.Failed) > 0 && (guess == Continue || guess == ""):
+		return q.Previous // a retry is the same work again
+	case guess == Continue:
 		return q.Previous.Next()
 	}
 	return guess
@@ -74,6 +76,11 @@ type Estimate struct {
 	// by weight. Only those on close tasks and on tasks of the same phase count.
 	Evidence float64 `json:"evidence"`
 
+	// Phase and Close split that evidence by where it comes from, and add the
+	// attempts that have no verdict.
+	Phase Outcomes `json:"-"`
+	Close Outcomes `json:"-"`
+
 	// New is set while the route's model has had hardly a verdict in any phase.
 	New bool `json:"-"`
 
@@ -87,16 +94,6 @@ type Estimate struct {
 	// the standard error of the difference between two routes.
 	Doubt []float64 `json:"-"`
 }
-
-// Support says how much of what happened before bears on a task.
-type Support struct {
-	Tasks int      // distinct tasks of its phase that got a verdict
-	Phase Outcomes // of tasks of its phase
-	Close Outcomes // of close tasks
-}
-
-// Outcomes counts attempts by their verdict, and by weight.
-type Outcomes struct{ Successes, Failures, Silent float64 }
 
 // A Neighbour is a similar past task.
 type Neighbour struct {

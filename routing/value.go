@@ -15,12 +15,13 @@ const (
 	unnoticed = 0.5
 	// A failure also costs the user's time and trust. So where a route is more than
 	// tolerated less likely to succeed than one that has been tried, the rest of the
-	// gap is charged again, so many times over.
-	tolerated, shortfallCharge = 0.15, 5
+	// gap is charged again, shortfallCharge times over.
+	tolerated       = 0.15
+	shortfallCharge = 5
 )
 
 // Worth is what solving a task is worth, as a multiple of what one attempt at
-// that task costs on the dearest candidate.
+// that task costs on the most expensive candidate.
 func (p Preference) Worth() float64 {
 	switch p {
 	case PreferCost:
@@ -34,17 +35,17 @@ func (p Preference) Worth() float64 {
 // An option is a candidate as a choice sees it.
 type option struct {
 	Candidate
-	toll   float64 // USD of prompt cache lost by going to it
-	charge float64 // USD taken off Value for falling far short of another route
-	gain   float64 // USD of Value for each unit of Success
+	shortfall float64 // USD taken off Value for falling far short of another route
+	slope     float64 // USD of Value for each unit of Success
 }
 
 // appraise returns each estimate with its expected value, best first: the worth
 // of a success, less the cost, plus the value of the best retries should it fail.
-func appraise(estimates []Estimate, s stakes) []option {
-	costs, surest := make([]float64, len(estimates)), 0.0
+func appraise(estimates []Estimate, s situation) []option {
+	costs := make([]float64, len(estimates))
+	var surest float64
 	for i, e := range estimates {
-		costs[i] = e.Cost * s.carried(e.Route)
+		costs[i] = e.Cost * s.contextFactor(e.Route)
 		if e.tried() {
 			surest = max(surest, e.Success)
 		}
@@ -70,9 +71,12 @@ func appraise(estimates []Estimate, s stakes) []option {
 
 	options := make([]option, len(estimates))
 	for i, e := range estimates {
-		toll := s.toll(e.Route)
-		charge := shortfallCharge * s.worth * max(surest-e.Success-tolerated, 0)
-		options[i] = option{Candidate{e, value(i, e.Success) - toll - charge}, toll, charge, (1+unnoticed)*s.worth - after[i]}
+		shortfall := shortfallCharge * s.worth * max(surest-e.Success-tolerated, 0)
+		options[i] = option{
+			Candidate: Candidate{Estimate: e, Value: value(i, e.Success) - shortfall},
+			shortfall: shortfall,
+			slope:     (1+unnoticed)*s.worth - after[i],
+		}
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
 	return options
@@ -86,7 +90,7 @@ func (o option) lead(other option) (by, doubt float64) {
 		d := o.Doubt[i] - other.Doubt[i]
 		squares += d * d
 	}
-	return o.Value - other.Value, math.Sqrt(squares) * (o.gain + other.gain) / 2
+	return o.Value - other.Value, math.Sqrt(squares) * (o.slope + other.slope) / 2
 }
 
 // clearlyBeats reports whether o leads other by more than doubt would explain.

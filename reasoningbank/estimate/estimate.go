@@ -90,7 +90,10 @@ func (p *Pool) Estimate(q routing.Query, phase routing.Phase, near []Neighbour) 
 			Retry:  routing.Chance(odds + success.at(i, next)),
 			Repeat: routing.Chance(odds + success.at(i, next|repeat)),
 		}
-		estimates[i].Evidence, estimates[i].New = e.behind(i, now)
+		estimates[i].Phase = e.behind(samePhase, i, now)
+		estimates[i].Close = e.behind(closeTasks, i, now)
+		estimates[i].Evidence = estimates[i].Phase.Verdicts() + estimates[i].Close.Verdicts()
+		estimates[i].New = e.isNew(i)
 	}
 	return estimates, routing.Support{Tasks: p.tasks[phase], Phase: e.outcomes(samePhase), Close: e.outcomes(closeTasks)}
 }

@@ -80,24 +80,30 @@ func (e *evidence) add(circle int, c *cell, phase routing.Phase, weight float64)
 	s.odds += weight * c.judged() * odds
 }
 
-// behind returns the weight of the verdicts that bear on an attempt on a route, and
-// whether its model is new. Retries are no evidence for a first attempt. A close
-// task whose effort is unknown is taken to have run at medium, the host's default.
-func (e *evidence) behind(route int, now stage) (own float64, isNew bool) {
+// behind returns the outcomes in one circle that bear on an attempt on a route.
+// Retries are no evidence for a first attempt. A close task whose effort is
+// unknown is taken to have run at medium.
+func (e *evidence) behind(circle, route int, now stage) (own routing.Outcomes) {
+	for _, s := range e.samples[circle] {
+		seen := e.routes[s.route]
+		same := s.route == route || circle == closeTasks && seen.Or(routing.Route{Effort: routing.Medium}) == e.routes[route]
+		if same && (s.stage == 0 || now != 0) {
+			own = own.Plus(1, routing.Outcomes{Successes: s.wins, Failures: s.losses, Silent: s.silent})
+		}
+	}
+	return own
+}
+
+func (e *evidence) isNew(route int) bool {
 	var onModel float64
-	for circle, samples := range e.samples {
+	for _, samples := range e.samples[:closeTasks] {
 		for _, s := range samples {
-			seen := e.routes[s.route]
-			same := s.route == route || circle == closeTasks && seen.Or(routing.Route{Effort: routing.Medium}) == e.routes[route]
-			if circle != otherPhases && same && (s.stage == 0 || now != 0) {
-				own += s.judged()
-			}
-			if circle != closeTasks && seen.Model == e.routes[route].Model {
+			if e.routes[s.route].Model == e.routes[route].Model {
 				onModel += s.judged()
 			}
 		}
 	}
-	return own, onModel < acquainted
+	return onModel < acquainted
 }
 
 func (e *evidence) outcomes(circle int) routing.Outcomes {
