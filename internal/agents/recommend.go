@@ -16,19 +16,34 @@ import (
 type role struct {
 	name   string
 	phases []routing.Phase
-	cues   string
+	cues   string // words that call for the role
+	topics string // words that make it worth a thought, beside whoever does the work
 }
 
 // roles starts with the one that takes whatever no other does.
 var roles = []role{
-	{"coder", []routing.Phase{routing.Implement, routing.Mechanical}, "implement refactor rename"},
-	{"security-auditor", nil, "security secure vulnerability vulnerable injection xss csrf cve exploit owasp pentest"},
-	{"debugger", []routing.Phase{routing.Reflect}, "debug bug crash panic failing flaky broken error leak hang"},
-	{"tester", []routing.Phase{routing.Verify}, "test coverage e2e fixture"},
-	{"reviewer", []routing.Phase{routing.Judge}, "review critique"},
-	{"documenter", []routing.Phase{routing.Write}, "document docs readme changelog docstring"},
-	{"planner", []routing.Phase{routing.Plan, routing.Orchestrate}, "plan design architecture roadmap"},
-	{"researcher", []routing.Phase{routing.Explore}, "research compare survey"},
+	{name: "coder", phases: []routing.Phase{routing.Implement, routing.Mechanical}, cues: "implement refactor rename"},
+	{
+		name: "security-auditor",
+		cues: "security secure vulnerability vulnerable injection xss csrf cve exploit owasp pentest",
+		topics: "auth authentication authenticate authorization authorisation authorize oauth oauth2 oidc saml sso " +
+			"jwt login password credential secret permission rbac mfa 2fa encrypt encryption crypto tls certificate " +
+			"sanitize cors",
+	},
+	{
+		name:   "debugger",
+		phases: []routing.Phase{routing.Reflect},
+		cues:   "debug bug crash panic failing flaky broken error leak hang",
+	},
+	{name: "tester", phases: []routing.Phase{routing.Verify}, cues: "test coverage e2e fixture"},
+	{name: "reviewer", phases: []routing.Phase{routing.Judge}, cues: "review critique"},
+	{name: "documenter", phases: []routing.Phase{routing.Write}, cues: "document docs readme changelog docstring"},
+	{
+		name:   "planner",
+		phases: []routing.Phase{routing.Plan, routing.Orchestrate},
+		cues:   "plan design architecture roadmap",
+	},
+	{name: "researcher", phases: []routing.Phase{routing.Explore}, cues: "research compare survey"},
 }
 
 // filler is in most descriptions, and tells no agent from another.
@@ -74,6 +89,7 @@ func Recommend(task string, phase routing.Phase, own []Agent, past []Outcome) []
 		}
 	}
 	rank(general)
+	general = append(general, advisers(asked, general)...)
 
 	// The best role's name counts as said, so that "look over my diff" finds an
 	// agent called code-reviewer.
@@ -90,6 +106,19 @@ func Recommend(task string, phase routing.Phase, own []Agent, past []Outcome) []
 	})
 	all := slices.Concat(fitting, general)
 	return all[:min(len(all), maxChoices)]
+}
+
+// advisers returns the roles whose field a task touches, apart from those that are
+// chosen already. They come last: OAuth is a coder's work, and worth an audit.
+func advisers(asked []string, chosen []Choice) []Choice {
+	var found []Choice
+	for _, r := range roles {
+		isChosen := slices.ContainsFunc(chosen, func(c Choice) bool { return c.Agent == r.name })
+		if !isChosen && shared(asked, stems(r.topics)) > 0 {
+			found = append(found, Choice{Agent: r.name, Reason: "the task touches its field"})
+		}
+	}
+	return found
 }
 
 // ForFile returns the agent for a change to a file, given words that describe the
@@ -164,14 +193,16 @@ func (r role) rate(asked []string, phase routing.Phase) Choice {
 	if r.phases == nil {
 		doubt *= doubt // a role that no phase speaks for has only its cues
 	}
-	return Choice{Agent: r.name, Score: 1 - doubt, Reason: cmp.Or(strings.Join(reasons, "; "), "it takes general work")}
+	reason := cmp.Or(strings.Join(reasons, "; "), "it takes general work")
+	return Choice{Agent: r.name, Score: 1 - doubt, Reason: reason}
 }
 
 // rate counts the task's words in the agent's description, and those in its name
 // twice. A longer task needs more of them.
 func (a Agent) rate(asked []string) Choice {
 	name := stems(a.Name)
-	hits := float64(shared(asked, name) + shared(asked, append(stems(textio.Clip(a.Description, maxDescription)), name...)))
+	described := append(stems(textio.Clip(a.Description, maxDescription)), name...)
+	hits := float64(shared(asked, name) + shared(asked, described))
 	c := Choice{Agent: a.Name, Path: a.Path, Score: hits / (hits + 1 + math.Sqrt(float64(len(asked)))/2)}
 	if hits > 0 {
 		c.Reason = "its description fits the task"
@@ -198,7 +229,8 @@ func (c Choice) weigh(past []Outcome) Choice {
 	}
 	if tries > 0 {
 		c.Score = min(max(c.Score+0.8*net/(weight+1), 0), 1)
-		c.Reason = strings.TrimPrefix(fmt.Sprintf("%s; it succeeded at %d of %d similar tasks", c.Reason, successes, tries), "; ")
+		record := fmt.Sprintf("it succeeded at %d of %d similar tasks", successes, tries)
+		c.Reason = strings.TrimPrefix(c.Reason+"; "+record, "; ")
 	}
 	c.Score = math.Round(c.Score*100) / 100
 	return c

@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/router/internal/cli/flow"
 	"example.com/router/store"
 )
 
 // The errors of [Run] that have an exit code of their own.
 var (
 	ErrUsage  = errors.New("wrong usage")
-	ErrUnsafe = errors.New("the command should not be run")
+	ErrUnsafe = flow.ErrUnsafe
 )
 
 // errReported fails a command whose output has already said why.

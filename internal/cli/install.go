@@ -46,7 +46,7 @@ func (c *console) install(o install.Options) (err error) {
 	if o.Executable, err = os.Executable(); err != nil {
 		return fmt.Errorf("find this program: %w", err)
 	}
-	folder := install.Folder(c.engine.ClaudeDir)
+	folder := install.Folder(c.engine.Host.Dir())
 	if err := folder.Install(o); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func recorded() []string {
 }
 
 func (c *console) uninstall(purge bool) error {
-	folder := install.Folder(c.engine.ClaudeDir)
+	folder := install.Folder(c.engine.Host.Dir())
 	result := struct {
 		Removed  install.Mode `json:"removed"`
 		Home     string       `json:"home"`

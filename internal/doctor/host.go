@@ -31,7 +31,7 @@ func claude(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 func (e *exam) installation() install.Status {
-	return install.Folder(e.ClaudeDir).Inspect(e.executable)
+	return install.Folder(e.Host.Dir()).Inspect(e.executable)
 }
 
 func (e *exam) host(ctx context.Context) {
@@ -115,7 +115,7 @@ func (e *exam) rivals(context.Context) {
 			e.note(Warning, "run 'claude plugin disable "+id+"'", "the plugin %s may also choose models", id)
 		}
 	}
-	manifests, _ := filepath.Glob(filepath.Join(e.ClaudeDir, "skills", "*router*", ".claude-plugin"))
+	manifests, _ := filepath.Glob(filepath.Join(e.Host.Dir(), "skills", "*router*", ".claude-plugin"))
 	for _, manifest := range manifests {
 		if dir := filepath.Dir(manifest); filepath.Base(dir) != pluginName {
 			e.note(Warning, "move it out of the skills folder", "the plugin in %s may also choose models", dir)

@@ -34,18 +34,6 @@ const (
 	SwarmContext  = "swarm-context"
 )
 
-// A Trail stores the runs of hooks. [audit.Trail] is one, and [NoTrail] another.
-type Trail interface {
-	// Append stores all the entries, in order.
-	Append(entries ...audit.Entry) error
-}
-
-// NoTrail is the trail for a folder in which nothing may be recorded.
-type NoTrail struct{}
-
-// Append drops the entries.
-func (NoTrail) Append(...audit.Entry) error { return nil }
-
 // A Runner runs the hooks of one event or one command. It is safe for concurrent
 // use, and must be closed.
 type Runner struct {

@@ -1,9 +1,8 @@
-// Package mcpserver is the MCP door to the operations of package handlers.
+// Package mcpserver serves the operations of package ops as MCP tools.
 package mcpserver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -13,7 +12,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"example.com/router/internal/engine"
 	"example.com/router/internal/ops"
 	"example.com/router/internal/version"
 	"example.com/router/reasoningbank"
@@ -46,22 +44,27 @@ func SetNames() []string {
 	return names
 }
 
+// An Opener makes the operations for one call, and a function that closes them and
+// all that they opened. A session outlasts edits to the config and repairs to the
+// bank, so each call starts afresh, as a command would.
+type Opener func() (operations *ops.Operations, done func(), err error)
+
 // A Server offers tools to one client.
 type Server struct {
 	mcp  *mcp.Server
-	app  *engine.Engine
-	warn func(error)
+	open Opener
 }
 
-// New returns a server for the app's folder with the named sets of tools, where
-// "all" stands for every set. It gives warn the faults that spoil no answer.
-func New(a *engine.Engine, names []string, warn func(error)) (*Server, error) {
-	s := &Server{mcp.NewServer(&mcp.Implementation{Name: "router", Version: version.String()}, nil), a, warn}
+// New returns a server with the named sets of tools, where "all" stands for every set.
+func New(open Opener, names []string) (*Server, error) {
+	about := &mcp.Implementation{Name: "router", Version: version.String()}
+	s := &Server{mcp: mcp.NewServer(about, nil), open: open}
 	s.mcp.AddReceivingMiddleware(acceptSlashes)
 	for _, name := range names {
 		name = strings.ToLower(strings.TrimSpace(name))
 		if name != "all" && !slices.Contains(SetNames(), name) {
-			return nil, fmt.Errorf("unknown set of tools %q: choose among %s, or all", name, strings.Join(SetNames(), ", "))
+			choices := strings.Join(SetNames(), ", ")
+			return nil, fmt.Errorf("unknown set of tools %q: choose among %s, or all", name, choices)
 		}
 		for _, set := range sets() {
 			if name == set.name || name == "all" {
@@ -102,35 +105,43 @@ const (
 	destroys        // may replace or delete
 )
 
+// An operation is a method of [ops.Operations], as a method expression gives it.
+type operation[In, Out any] func(*ops.Operations, context.Context, In) (Out, error)
+
 // add offers an operation as a tool, in the place of any with that name. The
 // schemas come from In and Out: a field is required unless it is omitempty, its
 // jsonschema tag describes it, and its enum tag lists its values with commas.
-func add[In, Out any](s *Server, name string, does effect, description string, op func(*ops.Handlers, context.Context, In) (Out, error)) {
+func add[In, Out any](s *Server, name string, does effect, op operation[In, Out], description string) {
 	tool := &mcp.Tool{
-		Name: name, Description: description, InputSchema: schemaOf[In](), OutputSchema: schemaOf[Out](),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: does == reads, DestructiveHint: new(does == destroys), OpenWorldHint: new(false)},
+		Name:         name,
+		Description:  description,
+		InputSchema:  schemaOf[In](),
+		OutputSchema: schemaOf[Out](),
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint:    does == reads,
+			DestructiveHint: new(does == destroys),
+			OpenWorldHint:   new(false),
+		},
 	}
-	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (_ *mcp.CallToolResult, out Out, err error) {
-		defer func() {
-			if v := recover(); v != nil {
-				err = fmt.Errorf("%s failed: %v", name, v)
-			}
-		}()
-		// A session outlasts edits to the config and repairs to the bank, so each
-		// call starts afresh, as a command would, and nothing stays open between.
-		a, err := engine.New(s.app.Dir, s.app.Getenv)
-		if err != nil {
-			return nil, out, err
-		}
-		h := ops.ForOperations(a)
-		defer func() {
-			if err := errors.Join(h.Close(), a.Close()); err != nil {
-				s.warn(err)
-			}
-		}()
-		out, err = op(h, ctx, in)
+	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
+		out, err := op.call(ctx, s.open, in)
 		return nil, out, err
 	})
+}
+
+// call runs the operation once. A panic fails that call, and not the server.
+func (op operation[In, Out]) call(ctx context.Context, open Opener, in In) (out Out, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("the tool failed: %v", value)
+		}
+	}()
+	operations, done, err := open()
+	if err != nil {
+		return out, err
+	}
+	defer done()
+	return op(operations, ctx, in)
 }
 
 func schemaOf[T any]() *jsonschema.Schema {

@@ -8,7 +8,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode"
+	"example.com/router/internal/host/claudecode/agentfile"
+	"example.com/router/internal/ops"
 )
 
 // A toolStep is a call and a pattern for its answer, in which a refusal begins with
@@ -23,10 +25,21 @@ func playSet(t *testing.T, set string, steps []toolStep) {
 			t.Fatal(err)
 		}
 	}
-	home := t.TempDir()
-	a, err := engine.New(t.TempDir(), func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": home, "USER": "coder"}[name] })
-	check(err)
-	server, err := New(a, []string{set}, func(err error) { t.Error(err) })
+	dir := t.TempDir()
+	env := map[string]string{"CLAUDE_CONFIG_DIR": t.TempDir(), "USER": "coder"}
+	open := func() (*ops.Operations, func(), error) {
+		e, err := claudecode.NewEngine(dir, func(name string) string { return env[name] })
+		if err != nil {
+			return nil, nil, err
+		}
+		operations := ops.New(e, agentfile.Place{Dir: dir, Root: dir, ClaudeDir: e.Host.Dir()}, "")
+		done := func() {
+			check(operations.Close())
+			check(e.Close())
+		}
+		return operations, done, nil
+	}
+	server, err := New(open, []string{set})
 	check(err)
 	near, far := mcp.NewInMemoryTransports()
 	_, err = server.mcp.Connect(t.Context(), far, nil)
@@ -38,7 +51,8 @@ func playSet(t *testing.T, set string, steps []toolStep) {
 	id, called := "", map[string]bool{}
 	for _, step := range steps {
 		called[step.tool] = true
-		result, err := client.CallTool(t.Context(), &mcp.CallToolParams{Name: step.tool, Arguments: json.RawMessage(strings.ReplaceAll(step.args, "$ID", id))})
+		arguments := json.RawMessage(strings.ReplaceAll(step.args, "$ID", id))
+		result, err := client.CallTool(t.Context(), &mcp.CallToolParams{Name: step.tool, Arguments: arguments})
 		check(err)
 		got := result.Content[0].(*mcp.TextContent).Text
 		if result.IsError {

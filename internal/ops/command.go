@@ -4,25 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"example.com/router/hooks"
 	"example.com/router/hooks/guard"
 	"example.com/router/internal/engine"
+	"example.com/router/internal/hookrun"
 	"example.com/router/internal/textio"
 	"example.com/router/trajectories"
 	"example.com/router/trajectories/judge"
 	"example.com/router/trajectories/redact"
-)
-
-var (
-	commandHistory = builtin[string, History]{
-		"command-history", "commands", "Say how a command went before", hooks.PreCommand, historyOf,
-	}
-	recordCommand = builtin[trajectories.Trajectory, Recorded]{
-		"record-command", "commands", "Record how a command went", hooks.PostCommand, store,
-	}
 )
 
 // A CommandRequest asks about a command that is about to run.
@@ -39,53 +32,111 @@ type CommandAdvice struct {
 	Notes
 }
 
+// Risk is the guard's view of a command.
+type Risk struct {
+	RiskLevel       string   `json:"riskLevel"` // "unknown" if the guard did not run
+	ShouldProceed   bool     `json:"shouldProceed"`
+	Concerns        []string `json:"concerns"`
+	Recommendations []string `json:"recommendations"`
+}
+
+const unknownRisk = "unknown"
+
 // History is how the latest runs of exactly one command went in a project.
 type History struct {
-	Runs      int       `json:"runs"`
-	Successes int       `json:"successes"`
-	Failures  int       `json:"failures"`
+	Runs int `json:"runs"`
+	trajectories.Counts
 	LastRun   time.Time `json:"lastRun,omitzero"`
 	LastError string    `json:"lastError,omitempty"` // if the last run failed
 }
 
-const historyRuns = 10
-
 // PreCommand rates a command, without running it. It needs no bank for that, so a
 // fault in the bank is only a warning.
-func (h *Handlers) PreCommand(ctx context.Context, req CommandRequest) (CommandAdvice, error) {
+func (o *Operations) PreCommand(ctx context.Context, req CommandRequest) (CommandAdvice, error) {
 	if err := need("command", req.Command, guard.MaxLength); err != nil {
 		return CommandAdvice{}, err
 	}
-	report := h.Fire(ctx, hooks.Input{Event: hooks.PreCommand, Dir: h.Engine.Abs(req.WorkingDir), Command: req.Command, Payload: req.Command})
-	advice := CommandAdvice{Command: req.Command, Notes: notesOf(report)}
-	var rated bool
-	if advice.Risk, rated = resultOf[Risk](report, guardName); !rated {
-		advice.Risk = Risk{"unknown", h.disabled(guardName), []string{}, []string{}}
+	in := hooks.Input{Event: hooks.PreCommand, Dir: o.engine.Abs(req.WorkingDir), Command: req.Command}
+	advice := CommandAdvice{Command: req.Command, Notes: Notes{Warnings: []string{}}}
+	advice.Risk = o.rate(ctx, in)
+	if !advice.ShouldProceed {
+		return advice, nil
+	}
+
+	report := o.hooks.Fire(ctx, in)
+	advice.Notes = notesOf(report)
+	if advice.RiskLevel == unknownRisk {
 		advice.warn("the guard did not rate this command")
 	}
-	if report.Aborted && (advice.ShouldProceed || !rated) {
-		advice.ShouldProceed, advice.Concerns = false, append([]string{report.Message}, advice.Concerns...)
+	if report.Aborted {
+		advice.ShouldProceed = false
+		advice.Concerns = slices.Insert(advice.Concerns, 0, report.Message)
+		return advice, nil
 	}
-	if history, ok := resultOf[History](report, commandHistory.name); ok {
-		advice.History = &history
+
+	err := o.runBuiltin(ctx, commandHistory, in, func(ctx context.Context) (err error) {
+		advice.History, err = o.historyOf(ctx, o.engine.In(in.Dir), req.Command)
+		return err
+	})
+	if err != nil {
+		advice.warn("the hook %s failed: %v", commandHistory, err)
 	}
 	return advice, nil
 }
 
-func historyOf(ctx context.Context, a *engine.Engine, command string) (history History, err error) {
-	if !a.HasBank() {
-		return history, nil
+// rate asks the guard about a command. If the guard is disabled the command may
+// proceed, and if it fails the command may not.
+func (o *Operations) rate(ctx context.Context, in hooks.Input) Risk {
+	risk := Risk{RiskLevel: unknownRisk, ShouldProceed: true, Concerns: []string{}, Recommendations: []string{}}
+	err := o.runBuiltin(ctx, hookrun.Guard, in, func(context.Context) error {
+		risk = riskOf(guard.Assess(in.Command, guard.Place{Dir: in.Dir, Home: o.engine.UserHome}))
+		if !risk.ShouldProceed {
+			return hooks.Abort(risk.Concerns[0])
+		}
+		return nil
+	})
+	if hooks.StatusOf(err) == hooks.Failed {
+		risk.ShouldProceed = false
+		risk.Concerns = append(risk.Concerns, "The guard failed: "+err.Error())
 	}
-	bank, err := a.Bank(ctx)
+	return risk
+}
+
+func riskOf(assessment guard.Assessment) Risk {
+	risk := Risk{
+		RiskLevel:       assessment.Risk.String(),
+		ShouldProceed:   assessment.ShouldProceed(),
+		Concerns:        []string{},
+		Recommendations: []string{},
+	}
+	for _, concern := range assessment.Concerns {
+		risk.Concerns = append(risk.Concerns, concern.What)
+		if concern.Advice != "" && !slices.Contains(risk.Recommendations, concern.Advice) {
+			risk.Recommendations = append(risk.Recommendations, concern.Advice)
+		}
+	}
+	return risk
+}
+
+// historyOf looks a command up in the project where it would run.
+func (o *Operations) historyOf(ctx context.Context, there *engine.Engine, command string) (*History, error) {
+	const latest = 10
+	if !there.HasBank() {
+		return &History{}, nil
+	}
+	bank, err := there.Bank(ctx)
 	if err != nil {
-		return history, err
+		return nil, err
 	}
-	runs, err := bank.Repeats(ctx, a.Project(), trajectories.KindCommand, strings.TrimSpace(command), historyRuns)
-	if err != nil || len(runs) == 0 {
-		return history, err
+	runs, err := bank.Repeats(ctx, there.Project(), trajectories.KindCommand, strings.TrimSpace(command), latest)
+	if err != nil {
+		return nil, err
 	}
-	history = History{Runs: len(runs), LastRun: runs[0].Time}
-	history.Successes, history.Failures = tally(runs)
+	runs = o.showable(runs)
+	if len(runs) == 0 {
+		return &History{}, nil
+	}
+	history := &History{Runs: len(runs), Counts: trajectories.CountOutcomes(runs), LastRun: runs[0].Time}
 	if runs[0].Verdict.Outcome == trajectories.Failure {
 		history.LastError = whatWentWrong(runs[0])
 	}
@@ -102,27 +153,59 @@ type CommandOutcome struct {
 	Time     int64  `json:"time,omitempty" jsonschema:"milliseconds taken"`
 }
 
+func (c CommandOutcome) succeeded() bool { return valueOr(c.Success, c.ExitCode == 0) }
+
 // PostCommand records how a command went. Of its output, only the start of a
 // failure's is kept.
-func (h *Handlers) PostCommand(ctx context.Context, req CommandOutcome) (Recorded, error) {
+func (o *Operations) PostCommand(ctx context.Context, req CommandOutcome) (Recorded, error) {
 	if err := need("command", req.Command, guard.MaxLength); err != nil {
 		return Recorded{}, err
 	}
 	if req.Time < 0 {
-		return Recorded{}, invalidf("a time of %d ms is negative", req.Time)
+		return Recorded{}, Invalidf("a time of %d ms is negative", req.Time)
 	}
-	succeeded := *cmp.Or(req.Success, new(req.ExitCode == 0))
-	t := trajectories.Trajectory{
-		Kind: trajectories.KindCommand, Task: strings.TrimSpace(req.Command), Duration: req.Time, Verdict: stated(succeeded, ""),
+	in := hooks.Input{
+		Event:      hooks.PostCommand,
+		Command:    req.Command,
+		Failed:     !req.succeeded(),
+		DurationMs: req.Time,
+		Output:     strings.TrimSpace(req.Output + "\n" + req.Error),
 	}
-	if req.ExitCode != 0 {
-		t.Verdict.Reason = fmt.Sprint("exit code ", req.ExitCode)
+	if req.ExitCode != 0 || req.succeeded() { // a failure that gives no code has an unknown one
+		in.ExitCode = &req.ExitCode
 	}
-	step := trajectories.Command{Line: t.Task, Check: judge.IsCheck(t.Task), Outcome: t.Verdict.Outcome}
-	if !succeeded {
-		const kept = 300 // bytes
-		step.Error = textio.Clip(textio.OneLine(redact.String(cmp.Or(req.Error, req.Output))), kept)
+	var stored trajectories.Trajectory
+	notes, err := o.after(ctx, recordCommand, in, func(ctx context.Context) (err error) {
+		if err := o.engine.MayRecord(); err != nil {
+			return err
+		}
+		// The gate sees all of both, since only parts of them are stored.
+		if o.gate.ExcludesCommand(o.engine.Dir, req.Command) || o.gate.ExcludesText(o.engine.Dir, in.Output) {
+			return errReachesExcluded
+		}
+		stored, err = o.storeNew(ctx, req.trajectory())
+		return err
+	})
+	return recorded(stored, req.succeeded(), notes), err
+}
+
+func (c CommandOutcome) trajectory() trajectories.Trajectory {
+	const errorBytes = 300
+	line := strings.TrimSpace(c.Command)
+	verdict := stated(c.succeeded(), "")
+	if c.ExitCode != 0 {
+		verdict.Reason = fmt.Sprint("exit code ", c.ExitCode)
 	}
-	t.Steps.Commands = []trajectories.Command{step}
-	return record(ctx, h, recordCommand, hooks.Input{Command: req.Command, Failed: !succeeded}, t)
+	step := trajectories.Command{Line: line, Check: judge.IsCheck(line), Outcome: verdict.Outcome}
+	if !c.succeeded() {
+		// Secrets go first, since half of one may not look like one.
+		step.Error = textio.Clip(textio.OneLine(redact.String(cmp.Or(c.Error, c.Output))), errorBytes)
+	}
+	return trajectories.Trajectory{
+		Kind:     trajectories.KindCommand,
+		Task:     line,
+		Duration: c.Time,
+		Verdict:  verdict,
+		Steps:    trajectories.Steps{Commands: []trajectories.Command{step}},
+	}
 }

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"slices"
 
 	"example.com/router/hooks"
 	"example.com/router/hooks/guard"
@@ -11,25 +10,6 @@ import (
 )
 
 const guardName = "guard"
-
-// Risk is the guard's view of a command.
-type Risk struct {
-	RiskLevel       string   `json:"riskLevel"` // "unknown" if the guard did not run
-	ShouldProceed   bool     `json:"shouldProceed"`
-	Concerns        []string `json:"concerns"`
-	Recommendations []string `json:"recommendations"`
-}
-
-func riskOf(a guard.Assessment) Risk {
-	risk := Risk{a.Risk.String(), a.ShouldProceed(), []string{}, []string{}}
-	for _, c := range a.Concerns {
-		risk.Concerns = append(risk.Concerns, c.What)
-		if c.Advice != "" && !slices.Contains(risk.Recommendations, c.Advice) {
-			risk.Recommendations = append(risk.Recommendations, c.Advice)
-		}
-	}
-	return risk
-}
 
 func (r Risk) warning() string {
 	return "The router's guard rates this command " + r.RiskLevel + ". " + r.Concerns[0] + "."

@@ -1,9 +1,3 @@
-// Package ops holds the router's built-in hooks, and the operations behind
-// "router hooks" and the MCP tools.
-//
-// An operation checks its request, fires an event, and builds its answer from what
-// the hooks give. So the built-in hooks do the real work, a user's own hooks run
-// beside them, and disabling one has a real effect.
 package ops
 
 import (
@@ -43,10 +37,6 @@ type Handlers struct {
 
 // ForSession returns the hooks that run in a Claude Code session.
 func ForSession(a *engine.Engine) *Handlers { return newHandlers(a, inSessions(a)) }
-
-// ForOperations returns the hooks that run for the methods that are operations,
-// such as [Handlers.PreEdit].
-func ForOperations(a *engine.Engine) *Handlers { return newHandlers(a, inOperations(a)) }
 
 func newHandlers(a *engine.Engine, builtin []hooks.Hook) *Handlers {
 	h := &Handlers{Engine: a, registry: hooks.New(hooks.Options{NoStats: true})}
@@ -100,3 +90,11 @@ func (h *Handlers) Close() error {
 }
 
 func (h *Handlers) trail() audit.Trail { return audit.In(h.Engine.Home) }
+
+// resultOf returns what the built-in hook of that name added to an event's data.
+func resultOf[T any](report hooks.Report, name string) (result T, ok bool) {
+	if i := slices.IndexFunc(report.Results, func(res hooks.Result) bool { return res.Hook == name }); i >= 0 {
+		result, ok = report.Outputs[i].Data[name].(T)
+	}
+	return result, ok
+}

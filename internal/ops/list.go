@@ -15,7 +15,7 @@ import (
 
 // A ListRequest selects hooks.
 type ListRequest struct {
-	Category        string `json:"category,omitempty"`
+	Category        string `json:"category,omitempty" jsonschema:"such as routing or user, or an event such as pre-edit"`
 	IncludeDisabled bool   `json:"includeDisabled,omitempty"`
 }
 
@@ -34,7 +34,7 @@ type ListedHook struct {
 	Enabled     bool           `json:"enabled"`
 	Category    string         `json:"category"`
 	Description string         `json:"description"`
-	InSessions  bool           `json:"inSessions"` // it runs on a Claude Code session's own events
+	InSessions  bool           `json:"inSessions"` // it runs on a session's own events
 
 	Runs     int        `json:"runs"`
 	Failures int        `json:"failures"`
@@ -42,56 +42,75 @@ type ListedHook struct {
 	LastRun  *time.Time `json:"lastRun"` // null if it has never run
 }
 
-// everyHook returns the hooks of sessions and of operations, by event and priority.
-func (h *Handlers) everyHook() []ListedHook {
+const categoryUser = "user"
+
+// everyHook returns the built-in hooks and the user's, by event and priority.
+func everyHook(settings config.Config) []ListedHook {
 	var all []ListedHook
-	for i, door := range []*Handlers{ForSession(h.Engine), ForOperations(h.Engine)} {
-		for _, hook := range door.registry.List() {
-			if !slices.ContainsFunc(all, func(l ListedHook) bool { return l.Name == hook.Name && l.Event == hook.Event }) {
-				all = append(all, ListedHook{
-					Name: hook.Name, Event: hook.Event, Priority: hook.Priority, Enabled: !hook.Disabled,
-					Category: hook.Category, Description: hook.Description, InSessions: i == 0,
-				})
-			}
+	for _, hook := range builtins(settings.Guard != config.GuardOff) {
+		for _, event := range hook.events {
+			all = append(all, ListedHook{
+				Name:        hook.name,
+				Event:       event,
+				Priority:    hook.priority,
+				Category:    hook.category,
+				Description: hook.description,
+				InSessions:  hook.inSessions,
+			})
 		}
+	}
+	for _, command := range settings.Hooks.Commands {
+		all = append(all, ListedHook{
+			Name:        command.Name,
+			Event:       command.Event,
+			Priority:    cmp.Or(command.Priority, hooks.Normal),
+			Category:    categoryUser,
+			Description: "Your own command",
+			InSessions:  true,
+		})
+	}
+	for i, hook := range all {
+		all[i].Enabled = !slices.Contains(settings.Hooks.Disabled, hook.Name)
 	}
 	events := hooks.Events()
 	slices.SortStableFunc(all, func(a, b ListedHook) int {
-		return cmp.Or(slices.Index(events, a.Event)-slices.Index(events, b.Event), cmp.Compare(b.Priority, a.Priority))
+		byEvent := cmp.Compare(slices.Index(events, a.Event), slices.Index(events, b.Event))
+		return cmp.Or(byEvent, cmp.Compare(b.Priority, a.Priority))
 	})
 	return all
 }
 
 // List returns hooks, and how often they have run.
-func (h *Handlers) List(_ context.Context, req ListRequest) (HookList, error) {
-	_, configErr := h.Engine.Config()
-	_, counts, err := h.trail().Read()
-	if err := cmp.Or(configErr, err); err != nil {
-		return HookList{}, err
-	}
-	all := h.everyHook()
-	categories := []string{"all", categoryUser}
-	for _, hook := range all {
-		if !slices.Contains(categories, hook.Category) {
-			categories = append(categories, hook.Category)
-		}
-	}
-	category, err := choose("category", req.Category, categories...)
+func (o *Operations) List(_ context.Context, req ListRequest) (HookList, error) {
+	settings, err := o.engine.Config()
 	if err != nil {
 		return HookList{}, err
 	}
-	listed := []ListedHook{}
+	_, counts, err := audit.In(o.engine.Home).Read()
+	if err != nil {
+		return HookList{}, err
+	}
+	all := everyHook(settings)
+	inCategory, err := categoryFilter(req.Category, all)
+	if err != nil {
+		return HookList{}, err
+	}
+
+	list := HookList{Hooks: []ListedHook{}, Notes: Notes{Warnings: []string{}}}
 	for _, hook := range all {
-		if category != "all" && category != hook.Category || !hook.Enabled && !req.IncludeDisabled {
+		if !inCategory(hook) || !hook.Enabled && !req.IncludeDisabled {
 			continue
 		}
 		if stats := counts[hook.Event][hook.Name]; stats.Runs > 0 {
-			hook.Runs, hook.Failures, hook.Aborts, hook.LastRun = stats.Runs, stats.Failures, stats.Aborts, &stats.LastRun
+			hook.Runs = stats.Runs
+			hook.Failures = stats.Failures
+			hook.Aborts = stats.Aborts
+			hook.LastRun = &stats.LastRun
 		}
-		listed = append(listed, hook)
+		list.Hooks = append(list.Hooks, hook)
 	}
-	list := HookList{len(listed), listed, Notes{Warnings: []string{}}}
-	for _, name := range h.config.Hooks.Disabled {
+	list.Total = len(list.Hooks)
+	for _, name := range settings.Hooks.Disabled {
 		if !hasHook(all, name) {
 			list.warn("hooks.disabled in the config names %s, and there is no such hook", name)
 		}
@@ -99,34 +118,63 @@ func (h *Handlers) List(_ context.Context, req ListRequest) (HookList, error) {
 	return list, nil
 }
 
+// categoryFilter reads a category. As in claude-flow, that may also be an event
+// such as pre-edit, or a category's name in the singular.
+func categoryFilter(name string, all []ListedHook) (func(ListedHook) bool, error) {
+	if event, err := hooks.ParseEvent(name); err == nil {
+		return func(hook ListedHook) bool { return hook.Event == event }, nil
+	}
+	categories := []string{"all", categoryUser}
+	for _, hook := range all {
+		if !slices.Contains(categories, hook.Category) {
+			categories = append(categories, hook.Category)
+		}
+	}
+	if plural := strings.ToLower(strings.TrimSpace(name)) + "s"; slices.Contains(categories, plural) {
+		name = plural
+	}
+	category, err := choose("category", name, categories...)
+	if err != nil {
+		return nil, fmt.Errorf("%w, or name an event such as pre-edit", err)
+	}
+	return func(hook ListedHook) bool { return category == "all" || hook.Category == category }, nil
+}
+
 func hasHook(all []ListedHook, name string) bool {
-	return slices.ContainsFunc(all, func(l ListedHook) bool { return l.Name == name })
+	return slices.ContainsFunc(all, func(hook ListedHook) bool { return hook.Name == name })
 }
 
 // SetEnabled enables or disables the hooks of a name, in the user's config.
-func (h *Handlers) SetEnabled(name string, enabled bool) error {
-	if _, err := h.Engine.Config(); err != nil {
+func (o *Operations) SetEnabled(name string, enabled bool) error {
+	settings, err := o.engine.Config()
+	if err != nil {
 		return err
 	}
 	name = strings.ToLower(name)
-	if !h.disabled(name) && !hasHook(h.everyHook(), name) {
+	wasEnabled := !o.hooks.Disabled(name)
+	if wasEnabled && !hasHook(everyHook(settings), name) {
 		return fmt.Errorf("there is no hook called %q: router hooks list shows them", name)
 	}
-	if h.disabled(name) != enabled {
+	if wasEnabled == enabled {
 		return nil
 	}
-	disabled := slices.DeleteFunc(append([]string{}, h.config.Hooks.Disabled...), func(other string) bool { return other == name })
+	disabled := []string{}
+	for _, other := range settings.Hooks.Disabled {
+		if other != name {
+			disabled = append(disabled, other)
+		}
+	}
 	if !enabled {
 		disabled = append(disabled, name)
 	}
-	return config.SaveDisabledHooks(h.Engine.ConfigPath(), disabled)
+	return o.engine.ConfigFile().Set("hooks.disabled", disabled)
 }
 
 // Audit returns the latest entries of the audit trail, oldest first.
-func (h *Handlers) Audit(limit int) ([]audit.Entry, error) {
+func (o *Operations) Audit(limit int) ([]audit.Entry, error) {
 	if limit < 1 {
-		return nil, invalidf("a limit of %d is not positive", limit)
+		return nil, Invalidf("a limit of %d is not positive", limit)
 	}
-	entries, _, err := h.trail().Read()
+	entries, _, err := audit.In(o.engine.Home).Read()
 	return entries[max(0, len(entries)-limit):], err
 }

@@ -3,26 +3,28 @@ package ops
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
 
-	"example.com/router/internal/engine"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
+
+// The number of memories that a search gives by default, and any list at most.
+const (
+	defaultMemories = 5
+	maxMemories     = 100
+)
+
+// originAgent marks a note that a model may have written. It can be searched for,
+// but is never offered in a session as the user's own notes are.
+const originAgent = "agent"
 
 // A MemoryKey names a note in this project.
 type MemoryKey struct {
 	Key       string `json:"key"`
 	Namespace string `json:"namespace,omitempty"`
-}
-
-// A MemoryRequest asks for a note to be kept.
-type MemoryRequest struct {
-	MemoryKey
-	Value any `json:"value" jsonschema:"text; anything else is kept as JSON"`
 }
 
 // A Memory is a note or a lesson.
@@ -38,7 +40,15 @@ type Memory struct {
 }
 
 func memoryOf(l trajectories.Lesson) Memory {
-	return Memory{ID: l.ID, Key: l.Key, Value: l.Text, Namespace: l.Namespace, Kind: l.Kind, Origin: l.Origin, Time: l.Time}
+	return Memory{
+		ID:        l.ID,
+		Key:       l.Key,
+		Value:     l.Text,
+		Namespace: l.Namespace,
+		Kind:      l.Kind,
+		Origin:    l.Origin,
+		Time:      l.Time,
+	}
 }
 
 // MemoryList is some memories.
@@ -47,95 +57,102 @@ type MemoryList struct {
 	Results []Memory `json:"results"`
 }
 
-func (k MemoryKey) lesson(a *engine.Engine) trajectories.Lesson {
-	return trajectories.Lesson{Project: a.Project(), Kind: trajectories.LessonNote, Key: k.Key, Namespace: k.Namespace}
+// noteAt returns a note that has only what makes its id.
+func (o *Operations) noteAt(key MemoryKey) trajectories.Lesson {
+	return trajectories.Lesson{
+		Project:   o.engine.Project(),
+		Kind:      trajectories.LessonNote,
+		Key:       key.Key,
+		Namespace: key.Namespace,
+	}
 }
 
-// originAgent marks a note that a model may have written. It can be searched for,
-// but is never offered in a session as the user's own notes are.
-const originAgent = "agent"
-
-func noteOf(a *engine.Engine, key MemoryKey, text string) (trajectories.Lesson, error) {
-	note := key.lesson(a)
-	note.Text, note.Cue, note.Confidence, note.Origin = text, key.Key, 1, originAgent
-	return note, cmp.Or(
-		need("key", key.Key, maxLabel), checkID("namespace", cmp.Or(key.Namespace, "default")),
-		need("value", text, reasoningbank.MaxLesson))
+// newNote checks a key and a text, and makes a note of them.
+func (o *Operations) newNote(key MemoryKey, text string) (trajectories.Lesson, error) {
+	if err := need("key", key.Key, maxLabel); err != nil {
+		return trajectories.Lesson{}, err
+	}
+	if err := checkID("namespace", cmp.Or(key.Namespace, "default")); err != nil {
+		return trajectories.Lesson{}, err
+	}
+	if err := need("value", text, reasoningbank.MaxLesson); err != nil {
+		return trajectories.Lesson{}, err
+	}
+	note := o.noteAt(key)
+	note.Text = text
+	note.Cue = key.Key
+	note.Confidence = 1
+	note.Origin = originAgent
+	return note, nil
 }
 
 // StoreMemory keeps a note, in the place of any under the same key.
-func (h *Handlers) StoreMemory(ctx context.Context, req MemoryRequest) (Memory, error) {
-	text, isText := req.Value.(string)
-	if !isText && req.Value != nil {
-		encoded, err := json.Marshal(req.Value)
-		if err != nil {
-			return Memory{}, err
-		}
-		text = string(encoded)
-	}
-	note, err := noteOf(h.Engine, req.MemoryKey, text)
+func (o *Operations) StoreMemory(ctx context.Context, key MemoryKey, text string) (Memory, error) {
+	note, err := o.newNote(key, text)
 	if err != nil {
 		return Memory{}, err
 	}
-	if err := update(ctx, h.Engine, func(tx *reasoningbank.Tx) error { _, err := tx.Remember(note); return err }); err != nil {
+	if err := o.update(ctx, func(tx *reasoningbank.Tx) error { return o.remember(tx, note) }); err != nil {
 		return Memory{}, err
 	}
-	return h.Memory(ctx, req.MemoryKey)
+	return o.Memory(ctx, key)
 }
 
 // Memory returns the note under a key. It is an error if there is none.
-func (h *Handlers) Memory(ctx context.Context, key MemoryKey) (Memory, error) {
+func (o *Operations) Memory(ctx context.Context, key MemoryKey) (Memory, error) {
 	if err := need("key", key.Key, maxLabel); err != nil {
 		return Memory{}, err
 	}
-	bank, err := h.Engine.Bank(ctx)
+	bank, err := o.engine.Bank(ctx)
 	if err != nil {
 		return Memory{}, err
 	}
-	note, found, err := bank.Lesson(ctx, bank.LessonID(key.lesson(h.Engine)))
-	if err == nil && !found {
-		err = fmt.Errorf("this project has no note %q in that namespace", key.Key)
+	note, found, err := bank.Lesson(ctx, bank.LessonID(o.noteAt(key)))
+	if err != nil {
+		return Memory{}, err
 	}
-	return memoryOf(note), err
+	if !found || o.gate.ExcludesLesson(note) {
+		return Memory{}, fmt.Errorf("this project has no note %q in that namespace", key.Key)
+	}
+	return memoryOf(note), nil
 }
 
 // DeleteMemory forgets the note under a key, and returns it.
-func (h *Handlers) DeleteMemory(ctx context.Context, key MemoryKey) (Memory, error) {
-	note, err := h.Memory(ctx, key)
+func (o *Operations) DeleteMemory(ctx context.Context, key MemoryKey) (Memory, error) {
+	note, err := o.Memory(ctx, key)
 	if err != nil {
-		return note, err
+		return Memory{}, err
 	}
-	bank, err := h.Engine.Bank(ctx)
-	if err == nil {
-		_, err = bank.Forget(ctx, note.ID)
+	bank, err := o.engine.Bank(ctx)
+	if err != nil {
+		return Memory{}, err
 	}
+	_, err = bank.Forget(ctx, note.ID)
 	return note, err
 }
 
-// The number of memories that a search gives by default, and any list at most.
-const (
-	defaultMemories = 5
-	maxMemories     = 100
-)
-
-// Memories lists the latest notes of key's namespace, or of all if it has none.
-func (h *Handlers) Memories(ctx context.Context, key MemoryKey) (MemoryList, error) {
-	bank, err := h.Engine.Bank(ctx)
-	if err != nil {
-		return MemoryList{}, err
-	}
-	notes, err := memories(ctx, bank, reasoningbank.Filter{Project: h.Engine.Project(), Namespace: key.Namespace, Limit: maxMemories})
-	return MemoryList{len(notes), notes}, err
+// Memories lists the latest notes of a namespace, or of all if it is empty.
+func (o *Operations) Memories(ctx context.Context, namespace string) ([]Memory, error) {
+	return o.notes(ctx, reasoningbank.Filter{Namespace: namespace, Limit: maxMemories})
 }
 
-func memories(ctx context.Context, bank *reasoningbank.Bank, f reasoningbank.Filter) ([]Memory, error) {
-	f.Kind = string(trajectories.LessonNote)
-	lessons, err := bank.Lessons(ctx, f)
-	notes := make([]Memory, len(lessons))
-	for i, l := range lessons {
-		notes[i] = memoryOf(l)
+// notes returns this project's notes that pass a filter.
+func (o *Operations) notes(ctx context.Context, filter reasoningbank.Filter) ([]Memory, error) {
+	bank, err := o.engine.Bank(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return notes, err
+	filter.Project = o.engine.Project()
+	filter.Kind = string(trajectories.LessonNote)
+	lessons, err := bank.Lessons(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	notes := []Memory{}
+	for _, lesson := range slices.DeleteFunc(lessons, o.gate.ExcludesLesson) {
+		notes = append(notes, memoryOf(lesson))
+	}
+	return notes, nil
 }
 
 // A MemoryQuery asks for notes and lessons about something.
@@ -146,37 +163,44 @@ type MemoryQuery struct {
 }
 
 // SearchMemory returns this project's notes and lessons that are like a query,
-// the likest first.
-func (h *Handlers) SearchMemory(ctx context.Context, q MemoryQuery) (MemoryList, error) {
+// the likest first. A note whose key is the query comes before all.
+func (o *Operations) SearchMemory(ctx context.Context, q MemoryQuery) (MemoryList, error) {
 	const unrelated = 0.15 // unrelated texts seldom reach this similarity
 	if err := need("query", q.Query, maxText); err != nil {
 		return MemoryList{}, err
 	}
 	if q.Limit < 0 {
-		return MemoryList{}, invalidf("a limit of %d is negative", q.Limit)
+		return MemoryList{}, Invalidf("a limit of %d is negative", q.Limit)
 	}
-	bank, err := h.Engine.Bank(ctx)
+	bank, err := o.engine.Bank(ctx)
 	if err != nil {
 		return MemoryList{}, err
 	}
 	limit := min(cmp.Or(q.Limit, defaultMemories), maxMemories)
-	search := reasoningbank.Search{Project: h.Engine.Project(), Text: q.Query, K: limit}
+	search := reasoningbank.Search{Project: o.engine.Project(), Text: q.Query, K: limit}
 	if q.Namespace != "" {
 		search.K = maxMemories
 	}
 	recalled, err := bank.Recall(ctx, search)
+	if err != nil {
+		return MemoryList{}, err
+	}
+
 	found := []Memory{}
-	if exact, err := h.Memory(ctx, MemoryKey{q.Query, q.Namespace}); err == nil {
+	if exact, err := o.Memory(ctx, MemoryKey{Key: q.Query, Namespace: q.Namespace}); err == nil {
 		exact.Similarity = 1
 		found = append(found, exact)
 	}
-	for _, r := range recalled {
-		listed := slices.ContainsFunc(found, func(m Memory) bool { return m.ID == r.ID })
-		if !listed && len(found) < limit && r.Similarity >= unrelated && cmp.Or(q.Namespace, r.Namespace) == r.Namespace {
-			m := memoryOf(r.Lesson)
-			m.Similarity = r.Similarity
-			found = append(found, m)
+	for _, match := range recalled {
+		listed := slices.ContainsFunc(found, func(m Memory) bool { return m.ID == match.ID })
+		elsewhere := q.Namespace != "" && q.Namespace != match.Namespace
+		if listed || elsewhere || match.Similarity < unrelated || o.gate.ExcludesLesson(match.Lesson) {
+			continue
 		}
+		memory := memoryOf(match.Lesson)
+		memory.Similarity = match.Similarity
+		found = append(found, memory)
 	}
-	return MemoryList{len(found), found}, err
+	found = found[:min(len(found), limit)]
+	return MemoryList{Count: len(found), Results: found}, nil
 }

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -38,9 +37,8 @@ type Metrics struct {
 
 // Outcomes counts trajectories by their verdict.
 type Outcomes struct {
-	Total       int     `json:"total"`
-	Successes   int     `json:"successes"`
-	Failures    int     `json:"failures"`
+	Total int `json:"total"`
+	trajectories.Counts
 	SuccessRate float64 `json:"successRate"` // among those with a verdict; 0 if none has one
 }
 
@@ -50,49 +48,69 @@ type Patterns struct {
 }
 
 // Metrics returns this project's counts.
-func (h *Handlers) Metrics(ctx context.Context, req MetricsRequest) (Metrics, error) {
+func (o *Operations) Metrics(ctx context.Context, req MetricsRequest) (Metrics, error) {
 	category, err := choose("category", req.Category, "all", "routing", "edits", "commands", "patterns")
-	timeRange, rangeErr := choose("time range", req.TimeRange, "all", "hour", "day", "week", "month")
-	if err := cmp.Or(err, rangeErr); err != nil {
-		return Metrics{}, err
-	}
-	bank, err := h.Engine.Bank(ctx)
 	if err != nil {
 		return Metrics{}, err
 	}
-	var since time.Time
-	if hours, ok := map[string]time.Duration{"hour": 1, "day": 24, "week": 7 * 24, "month": 30 * 24}[timeRange]; ok {
-		since = h.Engine.Now().Add(-hours * time.Hour)
+	timeRange, err := choose("time range", req.TimeRange, "all", "hour", "day", "week", "month")
+	if err != nil {
+		return Metrics{}, err
 	}
-	sums, err := bank.Metrics(ctx, h.Engine.Project(), since)
+	bank, err := o.engine.Bank(ctx)
+	if err != nil {
+		return Metrics{}, err
+	}
+	sums, err := bank.Metrics(ctx, o.engine.Project(), startOf(timeRange, o.engine.Now()))
 	if err != nil {
 		return Metrics{}, err
 	}
 
-	wanted := func(name string) bool { return category == "all" || category == name }
-	outcomes := func(name string, kinds ...trajectories.Kind) *Outcomes {
-		if !wanted(name) {
-			return nil
-		}
-		var o Outcomes
-		for _, kind := range kinds {
-			t := sums.Kinds[kind]
-			o.Total, o.Successes, o.Failures = o.Total+t.Count, o.Successes+t.Successes, o.Failures+t.Failures
-		}
-		o.SuccessRate = float64(o.Successes) / float64(max(o.Successes+o.Failures, 1))
-		return &o
+	metrics := Metrics{
+		Project:      o.engine.Project(),
+		Category:     category,
+		TimeRange:    timeRange,
+		Trajectories: sums.Count,
+		Memories:     sums.Memories,
+		Tokens:       sums.Tokens,
+		Cost:         sums.Cost,
 	}
-	m := Metrics{
-		Project: h.Engine.Project(), Category: category, TimeRange: timeRange,
-		Trajectories: sums.Count, Memories: sums.Memories, Tokens: sums.Tokens, Cost: sums.Cost,
-		Routing:  outcomes("routing", trajectories.KindTurn, trajectories.KindAgent),
-		Edits:    outcomes("edits", trajectories.KindEdit),
-		Commands: outcomes("commands", trajectories.KindCommand),
+	wanted := func(name string) bool { return category == "all" || category == name }
+	if wanted("routing") {
+		metrics.Routing = outcomesOf(sums, trajectories.KindTurn, trajectories.KindAgent)
+	}
+	if wanted("edits") {
+		metrics.Edits = outcomesOf(sums, trajectories.KindEdit)
+	}
+	if wanted("commands") {
+		metrics.Commands = outcomesOf(sums, trajectories.KindCommand)
 	}
 	if wanted("patterns") {
-		m.Patterns = &Patterns{sums.Memories}
+		metrics.Patterns = &Patterns{Total: sums.Memories}
 	}
-	return m, nil
+	return metrics, nil
+}
+
+// startOf returns when a time range began, or the zero time for "all".
+func startOf(timeRange string, now time.Time) time.Time {
+	const day = 24 * time.Hour
+	lengths := map[string]time.Duration{"hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day}
+	if length, limited := lengths[timeRange]; limited {
+		return now.Add(-length)
+	}
+	return time.Time{}
+}
+
+func outcomesOf(sums reasoningbank.Metrics, kinds ...trajectories.Kind) *Outcomes {
+	var outcomes Outcomes
+	for _, kind := range kinds {
+		totals := sums.Kinds[kind]
+		outcomes.Total += totals.Count
+		outcomes.Successes += totals.Successes
+		outcomes.Failures += totals.Failures
+	}
+	outcomes.SuccessRate = outcomes.Counts.SuccessRate()
+	return &outcomes
 }
 
 // Status is the state of the router in this project.
@@ -111,13 +129,26 @@ type Status struct {
 }
 
 // Status reports the settings in force and the size of what has been learned.
-func (h *Handlers) Status(ctx context.Context, _ struct{}) (Status, error) {
-	m, err := h.Metrics(ctx, MetricsRequest{})
-	enabled := slices.DeleteFunc(h.everyHook(), func(hook ListedHook) bool { return !hook.Enabled })
-	c := h.config
+func (o *Operations) Status(ctx context.Context, _ struct{}) (Status, error) {
+	settings, err := o.engine.Config()
+	if err != nil {
+		return Status{}, err
+	}
+	metrics, err := o.Metrics(ctx, MetricsRequest{})
+	if err != nil {
+		return Status{}, err
+	}
+	enabled := slices.DeleteFunc(everyHook(settings), func(hook ListedHook) bool { return !hook.Enabled })
 	return Status{
-		Project: m.Project, Enabled: c.Enabled && !h.Engine.Excluded(), Shadow: c.Shadow, Prefer: string(c.Prefer),
-		Guard: string(c.Guard), Bank: h.Engine.Home, Problems: len(c.Problems),
-		Trajectories: m.Trajectories, Memories: m.Memories, Hooks: len(enabled),
-	}, err
+		Project:      metrics.Project,
+		Enabled:      settings.Enabled && !o.engine.Excluded(),
+		Shadow:       settings.Shadow,
+		Prefer:       string(settings.Prefer),
+		Guard:        string(settings.Guard),
+		Bank:         o.engine.Home,
+		Problems:     len(settings.Problems),
+		Trajectories: metrics.Trajectories,
+		Memories:     metrics.Memories,
+		Hooks:        len(enabled),
+	}, nil
 }

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 
 	"example.com/router/internal/audit"
@@ -24,16 +23,28 @@ type Notified struct {
 }
 
 // Notify broadcasts a notice to the project's swarm, and adds it to the audit trail.
-func (h *Handlers) Notify(ctx context.Context, n Notice) (Notified, error) {
-	level, err := choose("level", n.Level, "info", "success", "warning", "warn", "error", "debug")
-	if err := cmp.Or(need("message", n.Message, swarm.MaxText), err); err != nil {
+func (o *Operations) Notify(ctx context.Context, notice Notice) (Notified, error) {
+	if err := need("message", notice.Message, swarm.MaxText); err != nil {
 		return Notified{}, err
 	}
-	priority := map[string]swarm.Priority{"debug": swarm.Low, "warning": swarm.High, "warn": swarm.High, "error": swarm.Critical}[level]
-	sent, err := Swarm{Engine: h.Engine}.Broadcast(ctx, SwarmBroadcast{Caller: n.Caller, Content: n.Message, Priority: string(priority)})
+	level, err := choose("level", notice.Level, "info", "success", "warning", "warn", "error", "debug")
 	if err != nil {
 		return Notified{}, err
 	}
-	entry := audit.Entry{Time: h.Engine.Now(), Level: level, Session: h.Engine.Getenv(envSession), Message: sent.Content}
-	return Notified{level, sent.Content, sent.From, sent.ID}, h.trail().Append(entry)
+	priorities := map[string]swarm.Priority{
+		"debug":   swarm.Low,
+		"warning": swarm.High,
+		"warn":    swarm.High,
+		"error":   swarm.Critical,
+	}
+	broadcast := SwarmBroadcast{Caller: notice.Caller, Content: notice.Message, Priority: string(priorities[level])}
+	sent, err := o.Swarm().Broadcast(ctx, broadcast)
+	if err != nil {
+		return Notified{}, err
+	}
+	entry := audit.Entry{Time: o.engine.Now(), Level: level, Session: o.hostSession, Message: sent.Content}
+	if err := o.trail.Append(entry); err != nil {
+		return Notified{}, err
+	}
+	return Notified{Level: level, Message: sent.Content, From: sent.From, BroadcastID: sent.ID}, nil
 }

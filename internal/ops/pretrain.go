@@ -12,6 +12,6 @@ type PretrainRequest struct {
 }
 
 // Pretrain learns from a repository's commits, files and past sessions.
-func (h *Handlers) Pretrain(ctx context.Context, req PretrainRequest) (learn.Summary, error) {
-	return learn.Pretrain(ctx, h.Engine, learn.Options{Path: req.RepositoryPath})
+func (o *Operations) Pretrain(ctx context.Context, req PretrainRequest) (learn.Summary, error) {
+	return learn.Pretrain(ctx, o.engine, learn.Options{Path: req.RepositoryPath})
 }

@@ -13,38 +13,27 @@ import (
 
 	"example.com/router/hooks"
 	"example.com/router/internal/atomicfile"
-	"example.com/router/internal/engine"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
 
-var (
-	restoreSession = builtin[string, Recap]{
-		"restore-session", "sessions", "Recall a session, and go on with it", hooks.SessionStart, resume,
-	}
-	closeSession = builtin[string, Recap]{
-		"close-session", "sessions", "Sum a session up, and end it", hooks.SessionEnd, conclude,
-	}
-)
-
-// envSession is set by Claude Code for the commands and MCP servers that it starts.
-const envSession = "CLAUDE_CODE_SESSION_ID"
-
-// openSession names the state that holds a project's session outside Claude Code.
+// openSession names the state that holds a project's session outside the host.
 // Such a session begins with the first thing recorded, and lasts until it is ended.
-func openSession(a *engine.Engine) string { return "hooks:session:" + a.Project() }
+func (o *Operations) openSession() string { return "hooks:session:" + o.engine.Project() }
 
-func currentSession(a *engine.Engine, tx *reasoningbank.Tx) (string, error) {
-	if id := a.Getenv(envSession); id != "" {
-		return id, nil
+// currentSession returns the session that new records belong to, and begins one if
+// there is none.
+func (o *Operations) currentSession(tx *reasoningbank.Tx) (string, error) {
+	if o.hostSession != "" {
+		return o.hostSession, nil
 	}
-	id, err := tx.State(openSession(a))
+	id, err := tx.State(o.openSession())
 	if err != nil || len(id) > 0 {
 		return string(id), err
 	}
 	fresh := "session-" + reasoningbank.NewID()[:12]
-	return fresh, tx.SetState(openSession(a), []byte(fresh))
+	return fresh, tx.SetState(o.openSession(), []byte(fresh))
 }
 
 // A Recap is what one session did in a project.
@@ -75,20 +64,40 @@ type RecapTask struct {
 
 // RecapMetrics counts a session's trajectories.
 type RecapMetrics struct {
-	Tasks     int            `json:"tasks"`
-	Edits     int            `json:"edits"`
-	Commands  int            `json:"commands"`
-	Successes int            `json:"successes"`
-	Failures  int            `json:"failures"`
-	Tokens    routing.Tokens `json:"tokens"`
-	Cost      float64        `json:"cost"` // list price in USD
+	Tasks    int `json:"tasks"`
+	Edits    int `json:"edits"`
+	Commands int `json:"commands"`
+	trajectories.Counts
+	Tokens routing.Tokens `json:"tokens"`
+	Cost   float64        `json:"cost"` // list price in USD
 }
 
 // RestoreSession recalls a session, or the latest if id is empty, "latest" or
-// "previous". What is recorded next outside Claude Code belongs to it.
-func (h *Handlers) RestoreSession(ctx context.Context, id string) (Recap, error) {
-	return h.recap(ctx, restoreSession, id)
+// "previous". What is recorded next outside the host belongs to it.
+func (o *Operations) RestoreSession(ctx context.Context, id string) (Recap, error) {
+	id, err := parseSessionID(id)
+	if err != nil {
+		return Recap{}, err
+	}
+	recap := emptyRecap()
+	in := hooks.Input{Event: hooks.SessionStart, Session: id}
+	notes, err := o.before(ctx, restoreSession, in, func(ctx context.Context) error {
+		if err := o.recall(ctx, id, &recap); err != nil || recap.SessionID == "" {
+			return err
+		}
+		return o.update(ctx, func(tx *reasoningbank.Tx) error {
+			return tx.SetState(o.openSession(), []byte(recap.SessionID))
+		})
+	})
+	recap.Notes = notes
+	if !o.hooks.Disabled(restoreSession) {
+		recap.warnIfEmpty(id)
+	}
+	return recap, err
 }
+
+// MetricsDir is the folder, in the router's home, to which counts are exported.
+const MetricsDir = "metrics"
 
 // An EndRequest ends a session, or the latest if SessionID is empty or "latest".
 type EndRequest struct {
@@ -97,90 +106,119 @@ type EndRequest struct {
 }
 
 // EndSession sums up a session and ends it.
-func (h *Handlers) EndSession(ctx context.Context, req EndRequest) (Recap, error) {
-	r, err := h.recap(ctx, closeSession, req.SessionID)
-	if err != nil || !req.Export || !r.Found {
-		return r, err
-	}
-	// Only numbers are saved, since forgetting a task would not reach this file.
-	data, err := json.MarshalIndent(r.Metrics, "", "  ")
+func (o *Operations) EndSession(ctx context.Context, req EndRequest) (Recap, error) {
+	id, err := parseSessionID(req.SessionID)
 	if err != nil {
-		return r, err
-	}
-	r.Exported = filepath.Join(h.Engine.Home, "metrics", url.QueryEscape(r.SessionID)+".json")
-	if err := os.MkdirAll(filepath.Dir(r.Exported), 0o700); err != nil {
-		return r, err
-	}
-	return r, atomicfile.Write(r.Exported, append(data, '\n'), 0o600)
-}
-
-func (h *Handlers) recap(ctx context.Context, b builtin[string, Recap], id string) (Recap, error) {
-	if strings.EqualFold(id, "latest") || strings.EqualFold(id, "previous") {
-		id = ""
-	}
-	if err := checkID("session id", cmp.Or(id, "latest")); err != nil {
 		return Recap{}, err
 	}
-	r, notes, err := b.fire(ctx, h, hooks.Input{Session: id}, id)
-	r.Notes, r.Tasks, r.Agents, r.Files, r.Memories = notes, orEmpty(r.Tasks), orEmpty(r.Agents), orEmpty(r.Files), orEmpty(r.Memories)
-	if !r.Found && !h.disabled(b.name) {
-		r.warn("nothing is recorded of %s in this project", cmp.Or(id, "any session"))
-	}
-	return r, err
-}
-
-func resume(ctx context.Context, a *engine.Engine, id string) (Recap, error) {
-	r, err := recall(ctx, a, id)
-	if err != nil || r.SessionID == "" {
-		return r, err
-	}
-	return r, update(ctx, a, func(tx *reasoningbank.Tx) error { return tx.SetState(openSession(a), []byte(r.SessionID)) })
-}
-
-func conclude(ctx context.Context, a *engine.Engine, id string) (Recap, error) {
-	r, err := recall(ctx, a, id)
-	if err != nil {
-		return r, err
-	}
-	return r, update(ctx, a, func(tx *reasoningbank.Tx) error {
-		if open, err := tx.State(openSession(a)); err != nil || id != "" && id != string(open) {
+	recap := emptyRecap()
+	in := hooks.Input{Event: hooks.SessionEnd, Session: id}
+	notes, err := o.after(ctx, closeSession, in, func(ctx context.Context) error {
+		if err := o.recall(ctx, id, &recap); err != nil {
 			return err
 		}
-		return tx.SetState(openSession(a), nil)
+		return o.update(ctx, func(tx *reasoningbank.Tx) error { return o.endIfOpen(tx, id) })
 	})
-}
-
-func recall(ctx context.Context, a *engine.Engine, id string) (Recap, error) {
-	const mostNotes = 50
-	bank, err := a.Bank(ctx)
 	if err != nil {
 		return Recap{}, err
 	}
+	recap.Notes = notes
+	if !o.hooks.Disabled(closeSession) {
+		recap.warnIfEmpty(id)
+	}
+	if req.Export && recap.Found {
+		recap.Exported, err = o.export(recap)
+	}
+	return recap, err
+}
+
+// endIfOpen ends the open session, if it has that id or none is given.
+func (o *Operations) endIfOpen(tx *reasoningbank.Tx, id string) error {
+	open, err := tx.State(o.openSession())
+	if err != nil {
+		return err
+	}
+	if id != "" && id != string(open) {
+		return nil
+	}
+	return tx.SetState(o.openSession(), nil)
+}
+
+// export saves a session's counts, and returns the file's path. It saves no text,
+// since forgetting a task would not reach that file.
+func (o *Operations) export(recap Recap) (string, error) {
+	data, err := json.MarshalIndent(recap.Metrics, "", "  ")
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(o.engine.Home, MetricsDir)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, url.QueryEscape(recap.SessionID)+".json")
+	return path, atomicfile.Write(path, append(data, '\n'), 0o600)
+}
+
+// parseSessionID returns "" for the latest session.
+func parseSessionID(id string) (string, error) {
+	if id == "" || strings.EqualFold(id, "latest") || strings.EqualFold(id, "previous") {
+		return "", nil
+	}
+	return id, checkID("session id", id)
+}
+
+func emptyRecap() Recap {
+	return Recap{Tasks: []RecapTask{}, Agents: []string{}, Files: []string{}, Memories: []Memory{}}
+}
+
+func (r *Recap) warnIfEmpty(id string) {
+	if !r.Found {
+		r.warn("nothing is recorded of %s in this project", cmp.Or(id, "any session"))
+	}
+}
+
+// recall fills a recap with the session that has an id, or else with the latest.
+func (o *Operations) recall(ctx context.Context, id string, recap *Recap) error {
+	const mostNotes = 50
+	bank, err := o.engine.Bank(ctx)
+	if err != nil {
+		return err
+	}
 	if id == "" {
-		if id, err = bank.LatestSession(ctx, a.Project()); err != nil || id == "" {
-			return Recap{}, err
+		if id, err = bank.LatestSession(ctx, o.engine.Project()); err != nil || id == "" {
+			return err
 		}
 	}
-	r := Recap{SessionID: id}
-	ts, err := bank.Trajectories(ctx, reasoningbank.Filter{Project: a.Project(), Session: id})
-	if ts = usersOwn(ts); err != nil || len(ts) == 0 {
-		return r, err
+	recap.SessionID = id
+	work, err := bank.Trajectories(ctx, reasoningbank.Filter{Project: o.engine.Project(), Session: id})
+	if err != nil {
+		return err
 	}
-	r.Found, r.Started = true, ts[len(ts)-1].Time
-	r.Metrics.Successes, r.Metrics.Failures = tally(ts)
-	for _, t := range slices.Backward(ts) {
-		r.add(t)
+	work = o.showable(work)
+	if len(work) == 0 {
+		return nil
 	}
-	slices.Sort(r.Agents)
-	slices.Sort(r.Files)
-	r.Agents, r.Files = slices.Compact(r.Agents), slices.Compact(r.Files)
-	r.Memories, err = memories(ctx, bank, reasoningbank.Filter{Project: a.Project(), Since: r.Started, Limit: mostNotes})
-	return r, err
+	slices.Reverse(work) // oldest first
+	recap.Found = true
+	recap.Started = work[0].Time
+	for _, t := range work {
+		recap.add(t)
+	}
+	recap.Agents = sortedSet(recap.Agents)
+	recap.Files = sortedSet(recap.Files)
+	recap.Memories, err = o.notes(ctx, reasoningbank.Filter{Since: recap.Started, Limit: mostNotes})
+	return err
+}
+
+func sortedSet(list []string) []string {
+	slices.Sort(list)
+	return slices.Compact(list)
 }
 
 func (r *Recap) add(t trajectories.Trajectory) {
-	m := &r.Metrics
-	m.Tokens, m.Cost = m.Tokens.Add(t.Tokens), m.Cost+t.Cost
+	r.Metrics.Count(t.Verdict.Outcome)
+	r.Metrics.Tokens = r.Metrics.Tokens.Add(t.Tokens)
+	r.Metrics.Cost += t.Cost
 	if end := t.Time.Add(time.Duration(t.Duration) * time.Millisecond); end.After(r.Ended) {
 		r.Ended = end
 	}
@@ -192,12 +230,17 @@ func (r *Recap) add(t trajectories.Trajectory) {
 	}
 	switch {
 	case t.Kind == trajectories.KindEdit:
-		m.Edits++
+		r.Metrics.Edits++
 	case t.Kind == trajectories.KindCommand:
-		m.Commands++
+		r.Metrics.Commands++
 	case t.Kind.IsAttempt():
-		m.Tasks++
-		id := strings.TrimPrefix(t.ID, taskPrefix(t.Project))
-		r.Tasks = append(r.Tasks, RecapTask{id, summary(t.Task), t.Agent, t.Route, t.Verdict.Outcome.String()})
+		r.Metrics.Tasks++
+		r.Tasks = append(r.Tasks, RecapTask{
+			TaskID:  taskIDOf(t),
+			Task:    summary(t.Task),
+			Agent:   t.Agent,
+			Route:   t.Route,
+			Outcome: t.Verdict.Outcome.String(),
+		})
 	}
 }

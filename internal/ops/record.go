@@ -3,25 +3,38 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
-	"example.com/router/hooks"
 	"example.com/router/internal/engine"
+	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
 
+// errReachesExcluded refuses work that is done outside the excluded folders, but
+// names something in one.
+var errReachesExcluded = errors.New("this names a folder that is listed under exclude, so it is not recorded")
+
 // Recorded is an outcome as the bank now holds it.
 type Recorded struct {
-	Recorded bool    `json:"recorded"` // false if the hook that records is disabled
+	Recorded bool    `json:"recorded"` // false if recording is turned off
 	Success  bool    `json:"success"`
 	Quality  float64 `json:"quality"`
 	trajectories.Trajectory
 	Notes
 }
 
-func recorded(t trajectories.Trajectory) Recorded {
-	return Recorded{Recorded: true, Success: t.Verdict.Outcome == trajectories.Success, Quality: t.Verdict.Quality, Trajectory: t}
+// recorded describes the trajectory that was stored, which is the zero one if none was.
+func recorded(stored trajectories.Trajectory, succeeded bool, notes Notes) Recorded {
+	return Recorded{
+		Recorded:   stored.ID != "",
+		Success:    succeeded,
+		Quality:    stored.Verdict.Quality,
+		Trajectory: stored,
+		Notes:      notes,
+	}
 }
 
 func stated(succeeded bool, reason string) trajectories.Verdict {
@@ -31,80 +44,106 @@ func stated(succeeded bool, reason string) trajectories.Verdict {
 	return trajectories.Stated(trajectories.Failure, reason)
 }
 
-// record fires the event of a hook that stores an outcome.
-func record[Req any](ctx context.Context, h *Handlers, b builtin[Req, Recorded], in hooks.Input, req Req) (Recorded, error) {
-	res, notes, err := b.fire(ctx, h, in, req)
-	res.Notes, res.Success = notes, !in.Failed
-	return res, err
+// bankToWrite returns the bank, unless nothing may be recorded in this folder.
+func bankToWrite(ctx context.Context, e *engine.Engine) (*reasoningbank.Bank, error) {
+	if err := e.MayRecord(); err != nil {
+		return nil, err
+	}
+	bank, err := e.Bank(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return bank, bank.Claim(ctx, e.Project())
 }
 
-func store(ctx context.Context, a *engine.Engine, t trajectories.Trajectory) (Recorded, error) {
-	return storeWith(ctx, a, t)
-}
-
-// storeWith records a new trajectory in the current session, and notes with it.
-func storeWith(ctx context.Context, a *engine.Engine, t trajectories.Trajectory, notes ...trajectories.Lesson) (Recorded, error) {
-	t.ID = reasoningbank.NewID()
-	err := update(ctx, a, func(tx *reasoningbank.Tx) (err error) {
-		if t, err = recordNew(a, tx, t); err == nil {
-			_, err = tx.Remember(notes...)
-		}
-		return err
-	})
-	return recorded(t), err
-}
-
-func update(ctx context.Context, a *engine.Engine, f func(*reasoningbank.Tx) error) error {
-	bank, err := bankToWrite(ctx, a)
+// update changes the bank in one transaction, if the gate allows.
+func (o *Operations) update(ctx context.Context, change func(*reasoningbank.Tx) error) error {
+	bank, err := bankToWrite(ctx, o.engine)
 	if err != nil {
 		return err
 	}
-	return bank.Update(ctx, f)
+	return bank.Update(ctx, change)
 }
 
-// recordNew records a trajectory for this project and the current session.
-func recordNew(a *engine.Engine, tx *reasoningbank.Tx, t trajectories.Trajectory) (_ trajectories.Trajectory, err error) {
-	t.Project = a.Project()
-	if t.Session, err = currentSession(a, tx); err != nil {
-		return t, err
+// storeNew records a new trajectory in the current session, and notes with it. It
+// returns the trajectory as it was stored.
+func (o *Operations) storeNew(
+	ctx context.Context, t trajectories.Trajectory, notes ...trajectories.Lesson,
+) (trajectories.Trajectory, error) {
+	t.ID = reasoningbank.NewID()
+	var stored trajectories.Trajectory
+	err := o.update(ctx, func(tx *reasoningbank.Tx) (err error) {
+		if stored, err = o.recordInSession(tx, t); err != nil {
+			return err
+		}
+		return o.remember(tx, notes...)
+	})
+	if err != nil {
+		return trajectories.Trajectory{}, err
 	}
-	return recordAndRead(tx, t)
+	return stored, nil
 }
 
-// recordAndRead returns a trajectory as it was stored, which is without secrets.
-func recordAndRead(tx *reasoningbank.Tx, t trajectories.Trajectory) (trajectories.Trajectory, error) {
+// recordInSession records a trajectory for this project and the current session.
+func (o *Operations) recordInSession(tx *reasoningbank.Tx, t trajectories.Trajectory) (trajectories.Trajectory, error) {
+	session, err := o.currentSession(tx)
+	if err != nil {
+		return trajectories.Trajectory{}, err
+	}
+	t.Project = o.engine.Project()
+	t.Session = session
+	return o.record(tx, t)
+}
+
+// record passes a trajectory through the gate, and returns it as it was stored.
+func (o *Operations) record(tx *reasoningbank.Tx, t trajectories.Trajectory) (trajectories.Trajectory, error) {
+	t, allowed := o.gate.Trajectory(t)
+	if !allowed {
+		return t, errReachesExcluded
+	}
 	if _, err := tx.Record(t); err != nil {
 		return t, err
 	}
-	t, _, err := tx.Trajectory(t.ID)
-	return t, err
+	stored, _, err := tx.Trajectory(t.ID)
+	return stored, err
 }
 
-func tally(ts []trajectories.Trajectory) (successes, failures int) {
-	for _, t := range ts {
-		switch t.Verdict.Outcome {
-		case trajectories.Success:
-			successes++
-		case trajectories.Failure:
-			failures++
+// remember passes notes through the gate, and stores them.
+func (o *Operations) remember(tx *reasoningbank.Tx, notes ...trajectories.Lesson) error {
+	for _, note := range notes {
+		note, allowed := o.gate.Lesson(note)
+		if !allowed {
+			return errReachesExcluded
+		}
+		if _, err := tx.Remember(note); err != nil {
+			return err
 		}
 	}
-	return successes, failures
+	return nil
+}
+
+// showable drops the trajectories whose text is not for a model to read: those of
+// teammates, and those that name a folder which has been excluded since.
+func (o *Operations) showable(all []trajectories.Trajectory) []trajectories.Trajectory {
+	return slices.DeleteFunc(all, func(t trajectories.Trajectory) bool {
+		return t.Origin != "" || o.gate.ExcludesTrajectory(t)
+	})
 }
 
 // whatWentWrong returns the last error that a failed trajectory met, or else the
 // reason for its verdict.
 func whatWentWrong(t trajectories.Trajectory) string {
-	for _, c := range slices.Backward(t.Steps.Commands) {
-		if c.Error != "" {
-			return c.Error
+	for _, command := range slices.Backward(t.Steps.Commands) {
+		if command.Error != "" {
+			return command.Error
 		}
 	}
 	return cmp.Or(t.Verdict.Reason, "no reason was given")
 }
 
-// usersOwn drops the trajectories that came from teammates. Their text is not
-// for a model to read.
-func usersOwn(ts []trajectories.Trajectory) []trajectories.Trajectory {
-	return slices.DeleteFunc(ts, func(t trajectories.Trajectory) bool { return t.Origin != "" })
+// summary returns the start of a text's first line.
+func summary(text string) string {
+	const maxBytes = 200
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return textio.Clip(textio.OneLine(line), maxBytes)
 }

@@ -3,7 +3,6 @@ package ops
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/router/internal/agents"
@@ -28,6 +27,8 @@ type RouteRequest struct {
 type Recommendation struct {
 	RecommendedAgent string          `json:"recommendedAgent"`
 	AgentReason      string          `json:"agentReason"`
+	AgentScore       float64         `json:"agentScore"`          // as in [agents.Choice]
+	AgentPath        string          `json:"agentPath,omitempty"` // its file; empty for a general role
 	Alternatives     []agents.Choice `json:"alternatives"`
 }
 
@@ -45,45 +46,59 @@ type Explained struct {
 }
 
 // Brief leaves out the reasons but for the one that won.
-func (e Explained) Brief() Routed { return Routed{e.Answer, e.Reason(), e.Recommendation} }
+func (e Explained) Brief() Routed {
+	return Routed{Answer: e.Answer, Reason: e.Reason(), Recommendation: e.Recommendation}
+}
 
 // Route decides a task's route and recommends an agent for it.
-func (h *Handlers) Route(ctx context.Context, req RouteRequest) (Routed, error) {
-	e, err := advise(ctx, h.Engine, req, engine.Question{Brief: true})
-	return e.Brief(), err
-}
-
-// Explain is [Handlers.Route] with every reason.
-func (h *Handlers) Explain(ctx context.Context, req RouteRequest) (Explained, error) {
-	return advise(ctx, h.Engine, req, engine.Question{})
-}
-
-func advise(ctx context.Context, a *engine.Engine, req RouteRequest, q engine.Question) (e Explained, err error) {
-	if err := need("task", req.Task, maxText); err != nil {
-		return e, err
+func (o *Operations) Route(ctx context.Context, req RouteRequest) (Routed, error) {
+	explained, err := o.advise(ctx, req, engine.Question{Brief: true})
+	if err != nil {
+		return Routed{}, err
 	}
-	own := ownAgents(a)
+	return explained.Brief(), nil
+}
+
+// Explain is [Operations.Route] with every reason.
+func (o *Operations) Explain(ctx context.Context, req RouteRequest) (Explained, error) {
+	return o.advise(ctx, req, engine.Question{})
+}
+
+// advise completes a question with a request's task and preference, and answers it.
+func (o *Operations) advise(ctx context.Context, req RouteRequest, question engine.Question) (Explained, error) {
+	if err := need("task", req.Task, maxText); err != nil {
+		return Explained{}, err
+	}
+	own := o.agentFiles.Own()
 	var preferred []string
 	if _, err := routing.ParsePreference(req.Prefer); err == nil {
-		q.Prefer = req.Prefer
+		question.Prefer = req.Prefer
 	} else if preferred, err = agents.ParseNames(req.Prefer, own); err != nil {
-		return e, invalidf("prefer takes cost, balanced, quality or agents' names: %v", err)
+		return Explained{}, Invalidf("prefer takes cost, balanced, quality or agents' names: %v", err)
 	}
-	q.Task = strings.TrimSpace(req.Task + "\n\n" + req.Context)
-	if e.Decision, err = a.Ask(ctx, q); err != nil {
-		return e, err
-	}
-	e.Task = req.Task
-	hideTeammates(e.Neighbours)
-
-	bank, err := a.Bank(ctx)
+	question.Task = strings.TrimSpace(req.Task + "\n\n" + req.Context)
+	decision, err := o.engine.Ask(ctx, question)
 	if err != nil {
-		return e, err
+		return Explained{}, err
 	}
-	past, err := agentOutcomes(ctx, bank, a.Project(), q.Task)
-	choices := agents.Prefer(agents.Recommend(q.Task, e.Phase, own, past), preferred)
-	e.Recommendation = Recommendation{choices[0].Agent, choices[0].Reason, choices[1:]}
-	return e, err
+	decision.Task = req.Task
+	hideTeammates(decision.Neighbours)
+
+	past, err := o.agentOutcomes(ctx, question.Task)
+	if err != nil {
+		return Explained{}, err
+	}
+	choices := agents.Prefer(agents.Recommend(question.Task, decision.Phase, own, past), preferred)
+	return Explained{
+		Decision: decision,
+		Recommendation: Recommendation{
+			RecommendedAgent: choices[0].Agent,
+			AgentReason:      choices[0].Reason,
+			AgentScore:       choices[0].Score,
+			AgentPath:        choices[0].Path,
+			Alternatives:     choices[1:],
+		},
+	}, nil
 }
 
 // hideTeammates takes out the text of tasks that came from others, since a model
@@ -97,29 +112,37 @@ func hideTeammates(neighbours []routing.Neighbour) {
 }
 
 // agentOutcomes returns how agents did on the tasks most like this one.
-func agentOutcomes(ctx context.Context, bank *reasoningbank.Bank, project, task string) (past []agents.Outcome, err error) {
+func (o *Operations) agentOutcomes(ctx context.Context, task string) ([]agents.Outcome, error) {
 	const attemptsEach = 10
+	bank, err := o.engine.Bank(ctx)
+	if err != nil {
+		return nil, err
+	}
+	project := o.engine.Project()
 	matches, err := bank.Retrieve(ctx, reasoningbank.Search{Project: project, Text: task}, trajectories.KindAgent)
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range slices.DeleteFunc(matches, func(m reasoningbank.Match) bool { return m.Similarity < alike }) {
-		attempts, err := bank.Repeats(ctx, project, trajectories.KindAgent, m.Task, attemptsEach)
+	var past []agents.Outcome
+	for _, match := range matches {
+		if match.Similarity < alike {
+			continue
+		}
+		attempts, err := bank.Repeats(ctx, project, trajectories.KindAgent, match.Task, attemptsEach)
 		if err != nil {
 			return nil, err
 		}
-		for _, t := range attempts {
-			if outcome := t.Verdict.Outcome; t.Agent != "" && outcome != trajectories.Unknown {
-				past = append(past, agents.Outcome{Agent: t.Agent, Similarity: m.Similarity, Succeeded: outcome == trajectories.Success})
+		for _, attempt := range attempts {
+			if outcome := attempt.Verdict.Outcome; attempt.Agent != "" && outcome != trajectories.Unknown {
+				past = append(past, agents.Outcome{
+					Agent:      attempt.Agent,
+					Similarity: match.Similarity,
+					Succeeded:  outcome == trajectories.Success,
+				})
 			}
 		}
 	}
 	return past, nil
-}
-
-// ownAgents returns the project's agents and the user's.
-func ownAgents(a *engine.Engine) []agents.Agent {
-	return agents.Load(projectAgents(a), filepath.Join(a.ClaudeDir, "agents"))
 }
 
 func projectAgents(a *engine.Engine) string {

@@ -4,15 +4,25 @@ import (
 	"cmp"
 	"context"
 	"os/user"
+	"strings"
 
 	"example.com/router/internal/engine"
+	"example.com/router/internal/privacy"
 	"example.com/router/routing"
 	"example.com/router/swarm"
 )
 
-// Swarm has the operations behind `router swarm` and the MCP set of that name,
-// for the project of its app.
-type Swarm struct{ Engine *engine.Engine }
+// Swarm has the operations behind "router swarm" and the MCP set of that name.
+type Swarm struct {
+	Engine      *engine.Engine
+	gate        *privacy.Gate
+	hostSession string
+}
+
+// Swarm returns the operations on the swarm of the working folder's project.
+func (o *Operations) Swarm() Swarm {
+	return Swarm{Engine: o.engine, gate: o.gate, hostSession: o.hostSession}
+}
 
 // A Caller says who calls an operation of [Swarm].
 type Caller struct {
@@ -21,14 +31,23 @@ type Caller struct {
 }
 
 func (s Swarm) open(ctx context.Context) (*swarm.Swarm, error) {
-	if s.Engine.Excluded() {
-		return nil, engine.ErrExcluded
-	}
-	bank, err := s.Engine.Bank(ctx)
+	bank, err := bankToWrite(ctx, s.Engine)
 	if err != nil {
 		return nil, err
 	}
 	return swarm.New(bank.DB(), s.Engine.Project(), s.Engine.Now), nil
+}
+
+// admit refuses texts that name an excluded folder. The swarm itself takes the
+// secrets out of what it stores.
+func (s Swarm) admit(texts ...string) error {
+	if err := s.Engine.MayRecord(); err != nil {
+		return err
+	}
+	if s.gate.ExcludesText(s.Engine.Dir, strings.Join(texts, "\n")) {
+		return errReachesExcluded
+	}
+	return nil
 }
 
 // chosenName returns the name that the caller gave itself, if any.
@@ -44,50 +63,42 @@ func (s Swarm) userName() string {
 	return cmp.Or(swarm.NameFor(name), "user")
 }
 
-// member returns the caller's handle. If it runs in a session or a sub-agent,
-// that host is marked as one to pass messages to.
-func (s Swarm) member(ctx context.Context, c Caller) (*swarm.Swarm, *swarm.Member, error) {
-	sw, err := s.open(ctx)
-	if err != nil {
-		return nil, nil, err
+// member returns the caller's handle, for an operation that stores the texts. If
+// the caller runs in a session or a sub-agent, that host is marked as one to pass
+// messages to.
+func (s Swarm) member(ctx context.Context, caller Caller, texts ...string) (*swarm.Member, error) {
+	if err := s.admit(texts...); err != nil {
+		return nil, err
 	}
-	host := cmp.Or(c.HostAgent, s.Engine.Getenv("CLAUDE_CODE_SESSION_ID"))
-	name := cmp.Or(s.chosenName(c), host)
+	shared, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	host := cmp.Or(caller.HostAgent, s.hostSession)
+	name := cmp.Or(s.chosenName(caller), host)
 	if name == "" {
 		name = s.userName()
 	}
-	m, err := sw.As(name, host)
-	if err == nil && host != "" {
-		err = s.markJoined(host)
+	member, err := shared.As(name, host)
+	if err != nil || host == "" {
+		return member, err
 	}
-	return sw, m, err
+	return member, s.markJoined(host)
 }
 
-// acting runs an operation as the caller.
-func acting[T any](ctx context.Context, s Swarm, c Caller, do func(*swarm.Member) (T, error)) (result T, err error) {
-	_, m, err := s.member(ctx, c)
-	if err != nil {
-		return result, err
-	}
-	return do(m)
-}
-
-// looking runs an operation that only reads. A caller that gives no name does
-// not join by it, or every vote would wait for whoever came to watch.
-func looking[T any](ctx context.Context, s Swarm, c Caller, do func(*swarm.Swarm) (T, error)) (result T, err error) {
-	var sw *swarm.Swarm
-	if s.chosenName(c) == "" {
-		sw, err = s.open(ctx)
-	} else {
-		var m *swarm.Member
-		if sw, m, err = s.member(ctx, c); err == nil {
-			err = m.Touch(ctx)
+// view returns the swarm for an operation that only reads. A caller that gives no
+// name does not join by it, or every vote would wait for whoever came to watch.
+func (s Swarm) view(ctx context.Context, caller Caller) (*swarm.Swarm, error) {
+	if s.chosenName(caller) != "" {
+		member, err := s.member(ctx, caller)
+		if err != nil {
+			return nil, err
+		}
+		if err := member.Touch(ctx); err != nil {
+			return nil, err
 		}
 	}
-	if err != nil {
-		return result, err
-	}
-	return do(sw)
+	return s.open(ctx)
 }
 
 // routeFor returns the route for some work, by an agent of a type if one is given.

@@ -20,11 +20,11 @@ type SwarmInit struct {
 
 // Init sets what holds for the swarm as a whole.
 func (s Swarm) Init(ctx context.Context, in SwarmInit) (swarm.Settings, error) {
-	sw, err := s.open(ctx)
+	shared, err := s.open(ctx)
 	if err != nil {
 		return swarm.Settings{}, err
 	}
-	return sw.Configure(ctx, swarm.Settings{Topology: swarm.Topology(in.Topology), MaxAgents: in.MaxAgents})
+	return shared.Configure(ctx, swarm.Settings{Topology: swarm.Topology(in.Topology), MaxAgents: in.MaxAgents})
 }
 
 // SwarmJoin is the input of [Swarm.Join].
@@ -36,14 +36,20 @@ type SwarmJoin struct {
 
 // Join registers the caller in a role.
 func (s Swarm) Join(ctx context.Context, in SwarmJoin) (swarm.Agent, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Agent, error) {
-		return m.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
-	})
+	member, err := s.member(ctx, in.Caller, in.Capabilities...)
+	if err != nil {
+		return swarm.Agent{}, err
+	}
+	return member.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
 }
 
 // Leave ends the caller's being live.
 func (s Swarm) Leave(ctx context.Context, in Caller) (swarm.Agent, error) {
-	return acting(ctx, s, in, func(m *swarm.Member) (swarm.Agent, error) { return m.Leave(ctx) })
+	member, err := s.member(ctx, in)
+	if err != nil {
+		return swarm.Agent{}, err
+	}
+	return member.Leave(ctx)
 }
 
 // SwarmSpawn is the input of [Swarm.Spawn].
@@ -61,24 +67,29 @@ type SpawnedAgent struct {
 }
 
 // Spawn registers another agent, and gives the route to start it with.
-func (s Swarm) Spawn(ctx context.Context, in SwarmSpawn) (out SpawnedAgent, err error) {
+func (s Swarm) Spawn(ctx context.Context, in SwarmSpawn) (SpawnedAgent, error) {
 	if strings.TrimSpace(in.Type) == "" {
-		return out, errors.New("the agent type is empty")
+		return SpawnedAgent{}, errors.New("the agent type is empty")
 	}
-	sw, err := s.open(ctx)
+	if err := s.admit(in.Capabilities...); err != nil {
+		return SpawnedAgent{}, err
+	}
+	shared, err := s.open(ctx)
 	if err != nil {
-		return out, err
+		return SpawnedAgent{}, err
 	}
-	m, err := sw.As(cmp.Or(in.Name, swarm.NameFor(in.Type+" "+strings.ToLower(rand.Text()[:6]))), "")
+	madeUp := swarm.NameFor(in.Type + " " + strings.ToLower(rand.Text()[:6]))
+	member, err := shared.As(cmp.Or(in.Name, madeUp), "")
 	if err != nil {
-		return out, err
+		return SpawnedAgent{}, err
 	}
-	work := cmp.Or(in.Task, strings.Join(append([]string{in.Type}, in.Capabilities...), " "))
-	if out.Route, err = s.routeFor(ctx, work, in.Type); err != nil {
-		return out, err
+	role := strings.Join(append([]string{in.Type}, in.Capabilities...), " ")
+	route, err := s.routeFor(ctx, cmp.Or(in.Task, role), in.Type)
+	if err != nil {
+		return SpawnedAgent{}, err
 	}
-	out.Agent, err = m.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
-	return out, err
+	agent, err := member.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
+	return SpawnedAgent{Agent: agent, Route: route}, err
 }
 
 // SwarmAgents is the result of [Swarm.Agents].
@@ -89,15 +100,21 @@ type SwarmAgents struct {
 
 // Agents lists who is here.
 func (s Swarm) Agents(ctx context.Context, in Caller) (SwarmAgents, error) {
-	return looking(ctx, s, in, func(sw *swarm.Swarm) (SwarmAgents, error) {
-		agents, err := sw.Agents(ctx)
-		return SwarmAgents{len(agents), agents}, err
-	})
+	shared, err := s.view(ctx, in)
+	if err != nil {
+		return SwarmAgents{}, err
+	}
+	agents, err := shared.Agents(ctx)
+	return SwarmAgents{Count: len(agents), Agents: agents}, err
 }
 
 // Stats counts what the swarm has done, and what is pending.
 func (s Swarm) Stats(ctx context.Context, in Caller) (swarm.Stats, error) {
-	return looking(ctx, s, in, func(sw *swarm.Swarm) (swarm.Stats, error) { return sw.Stats(ctx) })
+	shared, err := s.view(ctx, in)
+	if err != nil {
+		return swarm.Stats{}, err
+	}
+	return shared.Stats(ctx)
 }
 
 // DefaultEvents is how many events are listed unless the caller says.
@@ -120,10 +137,12 @@ func (s Swarm) Events(ctx context.Context, in SwarmEventQuery) (SwarmEvents, err
 	if in.Limit < 0 {
 		return SwarmEvents{}, fmt.Errorf("the limit is %d: give a positive number", in.Limit)
 	}
-	return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (SwarmEvents, error) {
-		events, err := sw.Events(ctx, cmp.Or(in.Limit, DefaultEvents))
-		return SwarmEvents{len(events), events}, err
-	})
+	shared, err := s.view(ctx, in.Caller)
+	if err != nil {
+		return SwarmEvents{}, err
+	}
+	events, err := shared.Events(ctx, cmp.Or(in.Limit, DefaultEvents))
+	return SwarmEvents{Count: len(events), Events: events}, err
 }
 
 // Follow calls each with the latest events and then with every new one, until
@@ -137,9 +156,9 @@ func (s Swarm) Follow(ctx context.Context, in SwarmEventQuery, each func(swarm.E
 	if latest.Count > 0 {
 		after = latest.Events[0].Seq - 1
 	}
-	sw, err := s.open(ctx)
+	shared, err := s.open(ctx)
 	if err != nil {
 		return err
 	}
-	return sw.Follow(ctx, after, each)
+	return shared.Follow(ctx, after, each)
 }

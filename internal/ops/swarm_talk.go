@@ -27,14 +27,21 @@ type SwarmSend struct {
 
 // Send leaves a message for one agent.
 func (s Swarm) Send(ctx context.Context, in SwarmSend) (swarm.Message, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Message, error) {
-		return m.Send(ctx, swarm.Message{To: in.To, Content: in.Content, Type: swarm.MessageType(in.Type), Priority: swarm.Priority(in.Priority)})
+	member, err := s.member(ctx, in.Caller, in.Content)
+	if err != nil {
+		return swarm.Message{}, err
+	}
+	return member.Send(ctx, swarm.Message{
+		To:       in.To,
+		Content:  in.Content,
+		Type:     swarm.MessageType(in.Type),
+		Priority: swarm.Priority(in.Priority),
 	})
 }
 
 // Broadcast leaves a message for every other agent.
 func (s Swarm) Broadcast(ctx context.Context, in SwarmBroadcast) (swarm.Message, error) {
-	return s.Send(ctx, SwarmSend{swarm.Everyone, in})
+	return s.Send(ctx, SwarmSend{To: swarm.Everyone, SwarmBroadcast: in})
 }
 
 // DefaultMessages is how many messages are delivered unless the caller says.
@@ -57,28 +64,24 @@ type SwarmMessages struct {
 
 // Messages delivers the caller's waiting messages.
 func (s Swarm) Messages(ctx context.Context, in SwarmInbox) (SwarmMessages, error) {
-	messages, err := acting(ctx, s, in.Caller, func(m *swarm.Member) ([]swarm.Message, error) {
-		filter := swarm.Filter{Limit: cmp.Or(in.Limit, DefaultMessages), Type: swarm.MessageType(in.Type)}
-		if in.Delivered {
-			return m.Delivered(ctx, filter)
-		}
-		return m.Wait(ctx, filter, fromMillis(in.WaitMS))
-	})
-	return SwarmMessages{len(messages), messages}, err
+	member, err := s.member(ctx, in.Caller)
+	if err != nil {
+		return SwarmMessages{}, err
+	}
+	filter := swarm.Filter{Limit: cmp.Or(in.Limit, DefaultMessages), Type: swarm.MessageType(in.Type)}
+	var messages []swarm.Message
+	if in.Delivered {
+		messages, err = member.Delivered(ctx, filter)
+	} else {
+		messages, err = member.Wait(ctx, filter, fromMillis(in.WaitMS))
+	}
+	return SwarmMessages{Count: len(messages), Messages: messages}, err
 }
 
 // fromMillis converts without overflowing.
 func fromMillis(ms int64) time.Duration {
 	const most = math.MaxInt64 / int64(time.Millisecond)
 	return time.Duration(max(-most, min(ms, most))) * time.Millisecond
-}
-
-// valueOr returns what p points to, or the fallback for nil.
-func valueOr[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
 }
 
 // SwarmPattern is the input of [Swarm.BroadcastPattern].
@@ -91,9 +94,11 @@ type SwarmPattern struct {
 
 // BroadcastPattern offers a way of working to every agent.
 func (s Swarm) BroadcastPattern(ctx context.Context, in SwarmPattern) (swarm.Pattern, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Pattern, error) {
-		return m.BroadcastPattern(ctx, in.Strategy, in.Domain, valueOr(in.Quality, swarm.DefaultQuality))
-	})
+	member, err := s.member(ctx, in.Caller, in.Strategy, in.Domain)
+	if err != nil {
+		return swarm.Pattern{}, err
+	}
+	return member.BroadcastPattern(ctx, in.Strategy, in.Domain, valueOr(in.Quality, swarm.DefaultQuality))
 }
 
 // SwarmPatternQuery is the input of [Swarm.Patterns].
@@ -111,10 +116,12 @@ type SwarmPatterns struct {
 
 // Patterns lists what has been offered.
 func (s Swarm) Patterns(ctx context.Context, in SwarmPatternQuery) (SwarmPatterns, error) {
-	return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (SwarmPatterns, error) {
-		patterns, err := sw.Patterns(ctx, in.Domain, in.MinQuality)
-		return SwarmPatterns{len(patterns), patterns}, err
-	})
+	shared, err := s.view(ctx, in.Caller)
+	if err != nil {
+		return SwarmPatterns{}, err
+	}
+	patterns, err := shared.Patterns(ctx, in.Domain, in.MinQuality)
+	return SwarmPatterns{Count: len(patterns), Patterns: patterns}, err
 }
 
 // SwarmID is the input of an operation on one pattern, vote, handoff or task.
@@ -132,95 +139,45 @@ type ImportedPattern struct {
 
 // ImportPattern makes a pattern a lesson of the project. The lesson is stored
 // first, so that an acknowledgement is always true.
-func (s Swarm) ImportPattern(ctx context.Context, in SwarmID) (out ImportedPattern, err error) {
-	sw, m, err := s.member(ctx, in.Caller)
+func (s Swarm) ImportPattern(ctx context.Context, in SwarmID) (ImportedPattern, error) {
+	member, err := s.member(ctx, in.Caller)
 	if err != nil {
-		return out, err
+		return ImportedPattern{}, err
 	}
-	pattern, err := sw.Pattern(ctx, in.ID)
+	shared, err := s.open(ctx)
 	if err != nil {
-		return out, err
+		return ImportedPattern{}, err
+	}
+	pattern, err := shared.Pattern(ctx, in.ID)
+	if err != nil {
+		return ImportedPattern{}, err
+	}
+	lesson, err := s.learn(ctx, pattern)
+	if err != nil {
+		return ImportedPattern{}, err
+	}
+	if _, err := member.Acknowledge(ctx, pattern.ID); err != nil {
+		return ImportedPattern{}, err
+	}
+	return ImportedPattern{ID: pattern.ID, Imported: true, Lesson: lesson}, nil
+}
+
+// learn stores a pattern as a lesson, and returns that as the bank holds it.
+func (s Swarm) learn(ctx context.Context, pattern swarm.Pattern) (trajectories.Lesson, error) {
+	lesson, allowed := s.gate.Lesson(pattern.Lesson(s.Engine.Project()))
+	if !allowed {
+		return lesson, errReachesExcluded
 	}
 	bank, err := s.Engine.Bank(ctx)
 	if err != nil {
-		return out, err
+		return lesson, err
 	}
-	lesson := pattern.Lesson(s.Engine.Project())
 	if _, err := bank.Remember(ctx, lesson); err != nil {
-		return out, err
+		return lesson, err
 	}
-	out.Lesson, out.Imported, err = bank.Lesson(ctx, bank.LessonID(lesson))
-	if err != nil || !out.Imported {
-		return out, cmp.Or(err, errors.New("that lesson has been forgotten"))
+	stored, found, err := bank.Lesson(ctx, bank.LessonID(lesson))
+	if err == nil && !found {
+		return lesson, errors.New("that lesson has been forgotten")
 	}
-	out.ID = pattern.ID
-	_, err = m.Acknowledge(ctx, pattern.ID)
-	return out, err
-}
-
-// SwarmQuestion is the input of [Swarm.Propose].
-type SwarmQuestion struct {
-	Caller
-	Question  string   `json:"question"`
-	Options   []string `json:"options"`
-	TimeoutMS *int64   `json:"timeoutMs,omitempty" jsonschema:"30000 by default"`
-}
-
-// Propose opens a vote.
-func (s Swarm) Propose(ctx context.Context, in SwarmQuestion) (swarm.Consensus, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Consensus, error) {
-		return m.Propose(ctx, in.Question, in.Options, fromMillis(valueOr(in.TimeoutMS, swarm.DefaultTimeout.Milliseconds())))
-	})
-}
-
-// SwarmBallot is the input of [Swarm.Vote].
-type SwarmBallot struct {
-	SwarmID
-	Option string `json:"option"`
-}
-
-// A CastVote is how a vote stands after a ballot.
-type CastVote struct {
-	Accepted bool `json:"accepted"`
-	swarm.Consensus
-}
-
-// Vote casts the caller's vote.
-func (s Swarm) Vote(ctx context.Context, in SwarmBallot) (CastVote, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (CastVote, error) {
-		c, err := m.Vote(ctx, in.ID, in.Option)
-		return CastVote{err == nil, c}, err
-	})
-}
-
-// SwarmVoteQuery is the input of [Swarm.Standing].
-type SwarmVoteQuery struct {
-	Caller
-	ID string `json:"id,omitempty" jsonschema:"the latest vote if unset"`
-}
-
-// Standing returns how one vote stands.
-func (s Swarm) Standing(ctx context.Context, in SwarmVoteQuery) (swarm.Consensus, error) {
-	if in.ID != "" {
-		return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (swarm.Consensus, error) { return sw.Consensus(ctx, in.ID) })
-	}
-	all, err := s.Votes(ctx, in.Caller)
-	if err != nil || all.Count == 0 {
-		return swarm.Consensus{}, cmp.Or(err, errors.New("there has been no vote in this project"))
-	}
-	return all.Requests[all.Count-1], nil
-}
-
-// SwarmVotes is the result of [Swarm.Votes].
-type SwarmVotes struct {
-	Count    int               `json:"count"`
-	Requests []swarm.Consensus `json:"requests"`
-}
-
-// Votes returns how every vote stands.
-func (s Swarm) Votes(ctx context.Context, in Caller) (SwarmVotes, error) {
-	return looking(ctx, s, in, func(sw *swarm.Swarm) (SwarmVotes, error) {
-		votes, err := sw.Consensuses(ctx)
-		return SwarmVotes{len(votes), votes}, err
-	})
+	return stored, err
 }

@@ -22,9 +22,12 @@ type SwarmHandoff struct {
 
 // Hand offers work to one agent.
 func (s Swarm) Hand(ctx context.Context, in SwarmHandoff) (swarm.Handoff, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Handoff, error) {
-		return m.Hand(ctx, swarm.Handoff{To: in.To, Description: in.Description, Context: in.Context})
-	})
+	offer := swarm.Handoff{To: in.To, Description: in.Description, Context: in.Context}
+	member, err := s.member(ctx, in.Caller, offer.Markdown())
+	if err != nil {
+		return swarm.Handoff{}, err
+	}
+	return member.Hand(ctx, offer)
 }
 
 // SwarmTask is the input of [Swarm.CreateTask].
@@ -43,18 +46,24 @@ type CreatedTask struct {
 
 // CreateTask offers work to whoever accepts it first.
 func (s Swarm) CreateTask(ctx context.Context, in SwarmTask) (CreatedTask, error) {
+	member, err := s.member(ctx, in.Caller, in.Task)
+	if err != nil {
+		return CreatedTask{}, err
+	}
 	priority := swarm.Priority(in.Priority)
 	if priority == "medium" { // claude-flow's word, for tasks only
 		priority = swarm.Normal
 	}
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (out CreatedTask, err error) {
-		if out.Route, err = s.routeFor(ctx, in.Task, ""); err != nil {
-			return out, err
-		}
-		out.Handoff, err = m.Hand(ctx, swarm.Handoff{To: swarm.Everyone, Description: in.Task, Priority: priority})
-		out.TaskID, out.Route.Task = out.ID, out.Description
-		return out, err
-	})
+	route, err := s.routeFor(ctx, in.Task, "")
+	if err != nil {
+		return CreatedTask{}, err
+	}
+	task, err := member.Hand(ctx, swarm.Handoff{To: swarm.Everyone, Description: in.Task, Priority: priority})
+	if err != nil {
+		return CreatedTask{}, err
+	}
+	route.Task = task.Description // as stored, without secrets
+	return CreatedTask{TaskID: task.ID, Handoff: task, Route: route}, nil
 }
 
 // An AcceptedHandoff is all that its taker needs to begin.
@@ -66,21 +75,32 @@ type AcceptedHandoff struct {
 }
 
 // Accept takes on a handoff or a task, and gives the route for the work.
-func (s Swarm) Accept(ctx context.Context, in SwarmID) (out AcceptedHandoff, err error) {
-	sw, m, err := s.member(ctx, in.Caller)
+func (s Swarm) Accept(ctx context.Context, in SwarmID) (AcceptedHandoff, error) {
+	member, err := s.member(ctx, in.Caller)
 	if err != nil {
-		return out, err
+		return AcceptedHandoff{}, err
 	}
-	offered, err := sw.Handoff(ctx, in.ID)
+	offered, err := s.handoff(ctx, in.ID)
 	if err != nil {
-		return out, err
+		return AcceptedHandoff{}, err
 	}
-	if out.Route, err = s.routeFor(ctx, offered.Description, ""); err != nil {
-		return out, err
+	route, err := s.routeFor(ctx, offered.Description, "")
+	if err != nil {
+		return AcceptedHandoff{}, err
 	}
-	out.Handoff, err = m.Accept(ctx, in.ID)
-	out.Accepted, out.Markdown = err == nil, out.Handoff.Markdown()
-	return out, err
+	accepted, err := member.Accept(ctx, in.ID)
+	if err != nil {
+		return AcceptedHandoff{}, err
+	}
+	return AcceptedHandoff{Accepted: true, Handoff: accepted, Markdown: accepted.Markdown(), Route: route}, nil
+}
+
+func (s Swarm) handoff(ctx context.Context, id string) (swarm.Handoff, error) {
+	shared, err := s.open(ctx)
+	if err != nil {
+		return swarm.Handoff{}, err
+	}
+	return shared.Handoff(ctx, id)
 }
 
 // SwarmRejection is the input of [Swarm.Reject].
@@ -91,69 +111,87 @@ type SwarmRejection struct {
 
 // Reject turns a handoff down.
 func (s Swarm) Reject(ctx context.Context, in SwarmRejection) (swarm.Handoff, error) {
-	return acting(ctx, s, in.Caller, func(m *swarm.Member) (swarm.Handoff, error) { return m.Reject(ctx, in.ID, in.Reason) })
+	member, err := s.member(ctx, in.Caller, in.Reason)
+	if err != nil {
+		return swarm.Handoff{}, err
+	}
+	return member.Reject(ctx, in.ID, in.Reason)
 }
 
 // SwarmCompletion is the input of [Swarm.Complete].
 type SwarmCompletion struct {
 	SwarmID
-	Result swarm.Result `json:"result,omitempty" jsonschema:"any object; success, model, effort, cost and filesModified teach the router"`
+	Result swarm.Result `json:"result,omitempty" jsonschema:"any object; success, model, effort and cost teach the router"`
 }
 
 // Complete ends a handoff or a task, and records it as a trajectory under the
 // same id.
 func (s Swarm) Complete(ctx context.Context, in SwarmCompletion) (swarm.Handoff, error) {
-	sw, m, err := s.member(ctx, in.Caller)
+	result, err := json.Marshal(in.Result)
 	if err != nil {
 		return swarm.Handoff{}, err
 	}
-	h, err := sw.Handoff(ctx, in.ID)
+	member, err := s.member(ctx, in.Caller, string(result))
 	if err != nil {
-		return h, err
+		return swarm.Handoff{}, err
 	}
-	attempt, err := s.attemptAt(h, in.Result)
+	work, err := s.handoff(ctx, in.ID)
 	if err != nil {
-		return h, fmt.Errorf("bad result: %w", err)
+		return swarm.Handoff{}, err
 	}
-	if h, err = m.Complete(ctx, in.ID, in.Result); err != nil {
-		return h, err
+	attempt, err := s.attemptAt(work, result)
+	if err != nil {
+		return swarm.Handoff{}, fmt.Errorf("bad result: %w", err)
 	}
-	attempt.Time, attempt.Duration = h.AcceptedAt, max(0, h.CompletedAt.Sub(h.AcceptedAt).Milliseconds())
+	done, err := member.Complete(ctx, in.ID, in.Result)
+	if err != nil {
+		return swarm.Handoff{}, err
+	}
+	attempt.Time = done.AcceptedAt
+	attempt.Duration = max(0, done.CompletedAt.Sub(done.AcceptedAt).Milliseconds())
 	if err := s.Engine.Record(ctx, []trajectories.Trajectory{attempt}); err != nil {
-		return h, fmt.Errorf("%s is completed, but the bank has not learned from it: %w", h.ID, err)
+		return done, fmt.Errorf("%s is completed, but the bank has not learned from it: %w", done.ID, err)
 	}
-	return h, nil
+	return done, nil
 }
 
 // attemptAt reads what a result says of how the work went. A route is credited
 // only if the result names it: the one given on acceptance was merely advice.
-func (s Swarm) attemptAt(h swarm.Handoff, result swarm.Result) (t trajectories.Trajectory, err error) {
+func (s Swarm) attemptAt(work swarm.Handoff, result json.RawMessage) (trajectories.Trajectory, error) {
 	said := struct {
 		Success       bool
 		Model, Effort string
 		Cost          float64
 		FilesModified []string
 	}{Success: true}
-	data, err := json.Marshal(result)
-	if err == nil {
-		err = json.Unmarshal(data, &said)
+	if err := json.Unmarshal(result, &said); err != nil {
+		return trajectories.Trajectory{}, textio.Plain(err)
 	}
-	if err != nil {
-		return t, textio.Plain(err)
-	}
-	outcome := trajectories.Failure
-	if said.Success {
-		outcome = trajectories.Success
-	}
+	verdict := stated(said.Success, "stated on completing a handoff")
+
+	var attempt trajectories.Trajectory
 	if said.Model != "" || said.Effort != "" {
-		t, err = s.Engine.Attempt(engine.Statement{Task: h.Description, Model: said.Model, Effort: said.Effort, Cost: said.Cost, Outcome: string(outcome)})
+		var err error
+		attempt, err = s.Engine.Attempt(engine.Statement{
+			Task:    work.Description,
+			Model:   said.Model,
+			Effort:  said.Effort,
+			Cost:    said.Cost,
+			Outcome: string(verdict.Outcome),
+		})
+		if err != nil {
+			return trajectories.Trajectory{}, err
+		}
 	}
-	t.ID, t.Kind, t.Task, t.Project = h.ID, trajectories.KindAgent, h.Description, s.Engine.Project()
-	t.Verdict = trajectories.Stated(outcome, "stated on completing a handoff")
-	for _, file := range said.FilesModified {
-		t.Steps.Files = append(t.Steps.Files, trajectories.File{Path: file})
+	attempt.ID = work.ID
+	attempt.Kind = trajectories.KindAgent
+	attempt.Task = work.Description
+	attempt.Project = s.Engine.Project()
+	attempt.Verdict = verdict
+	for _, path := range said.FilesModified {
+		attempt.Steps.Files = append(attempt.Steps.Files, trajectories.File{Path: path})
 	}
-	return t, err
+	return attempt, nil
 }
 
 // SwarmWorkQuery is the input of [Swarm.Handoffs] and [Swarm.Tasks].
@@ -177,10 +215,12 @@ type SwarmHandoffs struct {
 
 // Handoffs lists the project's handoffs.
 func (s Swarm) Handoffs(ctx context.Context, in SwarmWorkQuery) (SwarmHandoffs, error) {
-	return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (SwarmHandoffs, error) {
-		handoffs, err := sw.Handoffs(ctx, in.status())
-		return SwarmHandoffs{len(handoffs), handoffs}, err
-	})
+	shared, err := s.view(ctx, in.Caller)
+	if err != nil {
+		return SwarmHandoffs{}, err
+	}
+	handoffs, err := shared.Handoffs(ctx, in.status())
+	return SwarmHandoffs{Count: len(handoffs), Handoffs: handoffs}, err
 }
 
 // SwarmTasks is the result of [Swarm.Tasks].
@@ -191,8 +231,10 @@ type SwarmTasks struct {
 
 // Tasks lists the project's tasks.
 func (s Swarm) Tasks(ctx context.Context, in SwarmWorkQuery) (SwarmTasks, error) {
-	return looking(ctx, s, in.Caller, func(sw *swarm.Swarm) (SwarmTasks, error) {
-		tasks, err := sw.Tasks(ctx, in.status())
-		return SwarmTasks{len(tasks), tasks}, err
-	})
+	shared, err := s.view(ctx, in.Caller)
+	if err != nil {
+		return SwarmTasks{}, err
+	}
+	tasks, err := shared.Tasks(ctx, in.status())
+	return SwarmTasks{Count: len(tasks), Tasks: tasks}, err
 }

@@ -12,17 +12,8 @@ import (
 	"example.com/router/internal/agents"
 	"example.com/router/internal/engine"
 	"example.com/router/reasoningbank"
+	"example.com/router/routing"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/redact"
-)
-
-var (
-	openTask = builtin[TaskRequest, *Routed]{
-		"open-task", "tasks", "Route a task, and keep it until its outcome is known", hooks.PreTask, open,
-	}
-	recordTask = builtin[TaskOutcome, Recorded]{
-		"record-task", "tasks", "Record how a task went", hooks.PostTask, finish,
-	}
 )
 
 // A TaskRequest announces a task.
@@ -39,69 +30,95 @@ type OpenTask struct {
 	Notes
 }
 
-// PreTask routes a task, and keeps it under an id for [Handlers.PostTask].
-func (h *Handlers) PreTask(ctx context.Context, req TaskRequest) (OpenTask, error) {
-	req.TaskID = cmp.Or(req.TaskID, "task-"+reasoningbank.NewID()[:12])
-	if err := cmp.Or(need("description", req.Description, maxText), checkID("task id", req.TaskID)); err != nil {
+// PreTask routes a task, and keeps it under an id for [Operations.PostTask].
+func (o *Operations) PreTask(ctx context.Context, req TaskRequest) (OpenTask, error) {
+	if err := need("description", req.Description, maxText); err != nil {
 		return OpenTask{}, err
 	}
-	routed, notes, err := openTask.fire(ctx, h, hooks.Input{Task: req.Description, Agent: req.Agent}, req)
-	return OpenTask{req.TaskID, routed, notes}, err
+	req.TaskID = cmp.Or(req.TaskID, "task-"+reasoningbank.NewID()[:12])
+	if err := checkID("task id", req.TaskID); err != nil {
+		return OpenTask{}, err
+	}
+	var routed *Routed
+	in := hooks.Input{Event: hooks.PreTask, Task: req.Description, Agent: req.Agent}
+	notes, err := o.before(ctx, openTask, in, func(ctx context.Context) (err error) {
+		if routed, err = o.routeTask(ctx, req); err != nil {
+			return err
+		}
+		return o.keepTask(ctx, req, routed.Answer)
+	})
+	return OpenTask{TaskID: req.TaskID, Routed: routed, Notes: notes}, err
 }
 
-// checkID refuses an id that could not be stored as it is.
-func checkID(what, id string) error {
-	if err := need(what, id, maxLabel); err != nil {
+// routeTask leaves a real agent to its own table or file. Any other name is only a
+// label, and the task is routed by its text.
+func (o *Operations) routeTask(ctx context.Context, req TaskRequest) (*Routed, error) {
+	settings, err := o.engine.Config()
+	if err != nil {
+		return nil, err
+	}
+	question := engine.Question{Brief: true}
+	hasFile := slices.ContainsFunc(o.agentFiles.Own(), func(own agents.Agent) bool { return own.Name == req.Agent })
+	if hasFile || settings.AgentPhase(req.Agent) != "" {
+		question.Agent = req.Agent
+	}
+	explained, err := o.advise(ctx, RouteRequest{Task: req.Description}, question)
+	if err != nil {
+		return nil, err
+	}
+	return new(explained.Brief()), nil
+}
+
+func (o *Operations) keepTask(ctx context.Context, req TaskRequest, answer routing.Answer) error {
+	bank, err := bankToWrite(ctx, o.engine)
+	if err != nil {
 		return err
 	}
-	if redact.String(id) != id {
-		return invalidf("the %s looks like a secret: choose a plainer one", what)
+	task := trajectories.Trajectory{
+		ID:       taskPrefix(bank.ProjectKey(o.engine.Project())) + req.TaskID,
+		Kind:     trajectories.KindTurn,
+		Task:     req.Description,
+		Agent:    req.Agent,
+		Phase:    answer.Phase,
+		Proposed: answer.Route,
 	}
-	return nil
+	if task.Phase != "" {
+		task.PhaseSource = trajectories.PhaseGuessed
+	}
+	if task.Agent != "" {
+		task.Kind = trajectories.KindAgent
+	}
+	return bank.Update(ctx, func(tx *reasoningbank.Tx) error {
+		if err := vacate(tx, task.ID); err != nil {
+			return err
+		}
+		_, err := o.recordInSession(tx, task)
+		return err
+	})
 }
 
 // taskPrefix goes before a task's id to make its trajectory's, which must differ
 // between projects.
-func taskPrefix(project string) string {
-	return fmt.Sprintf("task:%08x:", crc32.ChecksumIEEE([]byte(project)))
+func taskPrefix(projectKey string) string {
+	return fmt.Sprintf("task:%08x:", crc32.ChecksumIEEE([]byte(projectKey)))
 }
 
-func open(ctx context.Context, a *engine.Engine, req TaskRequest) (*Routed, error) {
-	// The router leaves a real agent to its own table or file. Any other name is
-	// only a label, and the task is routed by its text.
-	q := engine.Question{Brief: true}
-	c, _ := a.Config() // checked before the event was fired
-	if c.AgentPhase(req.Agent) != "" || slices.ContainsFunc(ownAgents(a), func(own agents.Agent) bool { return own.Name == req.Agent }) {
-		q.Agent = req.Agent
+// taskIDOf returns the id by which users know a trajectory.
+func taskIDOf(t trajectories.Trajectory) string {
+	if parts := strings.SplitN(t.ID, ":", 3); len(parts) == 3 && parts[0] == "task" {
+		return parts[2]
 	}
-	e, err := advise(ctx, a, RouteRequest{Task: req.Description}, q)
-	if err != nil {
-		return nil, err
-	}
-	t := trajectories.Trajectory{
-		ID: taskPrefix(a.Project()) + req.TaskID, Kind: trajectories.KindTurn, Task: req.Description, Agent: req.Agent,
-		Phase: e.Phase, Proposed: e.Route,
-	}
-	if t.Phase != "" {
-		t.PhaseSource = trajectories.PhaseGuessed
-	}
-	if t.Agent != "" {
-		t.Kind = trajectories.KindAgent
-	}
-	return new(e.Brief()), update(ctx, a, func(tx *reasoningbank.Tx) error {
-		if err := vacate(tx, t.ID); err != nil {
-			return err
-		}
-		_, err := recordNew(a, tx, t)
-		return err
-	})
+	return t.ID
 }
 
 // vacate frees an ID that is used again, keeping any outcome under a new one.
 func vacate(tx *reasoningbank.Tx, id string) error {
 	old, found, err := tx.Trajectory(id)
-	if err != nil || !found || old.Verdict.Outcome == trajectories.Unknown {
-		return cmp.Or(err, tx.Revive(id))
+	if err != nil {
+		return err
+	}
+	if !found || old.Verdict.Outcome == trajectories.Unknown {
+		return tx.Revive(id)
 	}
 	if _, err := tx.Remove(id); err != nil {
 		return err
@@ -123,70 +140,105 @@ type TaskOutcome struct {
 }
 
 // succeeded is true unless something says otherwise.
-func (o TaskOutcome) succeeded() bool {
-	return *cmp.Or(o.Success, new(o.Quality == nil || *o.Quality >= 0.5))
+func (t TaskOutcome) succeeded() bool { return valueOr(t.Success, valueOr(t.Quality, 1) >= 0.5) }
+
+func (t TaskOutcome) check() error {
+	if err := need("task id", t.TaskID, maxText); err != nil {
+		return err
+	}
+	if quality := valueOr(t.Quality, 1); !(quality >= 0 && quality <= 1) { // NaN too
+		return Invalidf("a quality of %v is not between 0 and 1", quality)
+	}
+	if t.Effort != "" && t.Model == "" {
+		return Invalidf("an effort needs its model")
+	}
+	return nil
 }
 
-// PostTask stores the outcome of a task that [Handlers.PreTask] announced.
-func (h *Handlers) PostTask(ctx context.Context, req TaskOutcome) (Recorded, error) {
-	if err := need("task id", req.TaskID, maxText); err != nil {
+// PostTask stores the outcome of a task that [Operations.PreTask] announced.
+func (o *Operations) PostTask(ctx context.Context, req TaskOutcome) (Recorded, error) {
+	if err := req.check(); err != nil {
 		return Recorded{}, err
 	}
-	if q := req.Quality; q != nil && !(*q >= 0 && *q <= 1) {
-		return Recorded{}, invalidf("a quality of %v is not between 0 and 1", *q)
+	// The user's hooks hear of the task even where nothing is recorded. They then
+	// get its id in the place of its description.
+	task, findErr := o.findTask(ctx, req.TaskID)
+	if findErr == nil {
+		task.Duration = cmp.Or(task.Duration, max(o.engine.Now().Sub(task.Time).Milliseconds(), 0))
 	}
-	if req.Effort != "" && req.Model == "" {
-		return Recorded{}, invalidf("an effort needs its model")
+	in := hooks.Input{
+		Event:      hooks.PostTask,
+		Task:       cmp.Or(task.Task, req.TaskID),
+		Agent:      task.Agent,
+		Failed:     !req.succeeded(),
+		DurationMs: task.Duration,
+		Output:     req.Result,
 	}
-	return record(ctx, h, recordTask, hooks.Input{Task: req.TaskID, Failed: !req.succeeded()}, req)
+	var stored trajectories.Trajectory
+	notes, err := o.after(ctx, recordTask, in, func(ctx context.Context) (err error) {
+		if findErr != nil {
+			return findErr
+		}
+		stored, err = o.finishTask(ctx, task, req)
+		return err
+	})
+	return recorded(stored, req.succeeded(), notes), err
 }
 
-func finish(ctx context.Context, a *engine.Engine, req TaskOutcome) (Recorded, error) {
-	t, err := findTask(ctx, a, req.TaskID)
-	if err != nil {
-		return Recorded{}, err
-	}
-	t.Verdict = stated(req.succeeded(), cmp.Or(req.Result, "reported by post-task"))
-	t.Verdict.Quality = *cmp.Or(req.Quality, &t.Verdict.Quality)
-	t.Duration = cmp.Or(t.Duration, max(a.Now().Sub(t.Time).Milliseconds(), 0))
+// finishTask gives a task its verdict and the route to credit, and stores it.
+func (o *Operations) finishTask(
+	ctx context.Context, task trajectories.Trajectory, req TaskOutcome,
+) (trajectories.Trajectory, error) {
+	task.Verdict = stated(req.succeeded(), cmp.Or(req.Result, "reported by post-task"))
+	task.Verdict.Quality = valueOr(req.Quality, task.Verdict.Quality)
 
 	// A caller inside a session is already running on some route, which its
 	// transcript will show. Elsewhere, the caller is taken to have followed advice.
-	if req.Model == "" && t.Route.Model == "" && a.Getenv(envSession) == "" {
-		req.Model, req.Effort = string(t.Proposed.Model), string(t.Proposed.Effort)
+	if req.Model == "" && task.Route.Model == "" && o.hostSession == "" {
+		req.Model = string(task.Proposed.Model)
+		req.Effort = string(task.Proposed.Effort)
 	}
 	if req.Model != "" {
-		sent, err := a.Attempt(engine.Statement{Task: t.Task, Model: req.Model, Effort: req.Effort, Outcome: t.Verdict.Outcome.String()})
+		sent, err := o.engine.Attempt(engine.Statement{
+			Task:    task.Task,
+			Model:   req.Model,
+			Effort:  req.Effort,
+			Outcome: task.Verdict.Outcome.String(),
+		})
 		if err != nil {
-			return Recorded{}, err
+			return trajectories.Trajectory{}, err
 		}
-		t.Route = sent.Route
+		task.Route = sent.Route
 	}
-	err = update(ctx, a, func(tx *reasoningbank.Tx) (err error) {
-		t, err = recordAndRead(tx, t)
+	var stored trajectories.Trajectory
+	err := o.update(ctx, func(tx *reasoningbank.Tx) (err error) {
+		stored, err = o.record(tx, task)
 		return err
 	})
-	return recorded(t), err
+	return stored, err
 }
 
 // findTask finds a task by its id or else, as claude-flow's prompts ask for it, by
 // its description.
-func findTask(ctx context.Context, a *engine.Engine, id string) (trajectories.Trajectory, error) {
+func (o *Operations) findTask(ctx context.Context, id string) (trajectories.Trajectory, error) {
 	const searched = 20
-	bank, err := bankToWrite(ctx, a)
+	bank, err := bankToWrite(ctx, o.engine)
 	if err != nil {
 		return trajectories.Trajectory{}, err
 	}
-	prefix := taskPrefix(a.Project())
-	t, found, err := bank.Trajectory(ctx, prefix+id)
+	prefix := taskPrefix(bank.ProjectKey(o.engine.Project()))
+	task, found, err := bank.Trajectory(ctx, prefix+id)
 	if err != nil || found {
-		return t, err
+		return task, err
 	}
-	namesakes, err := bank.Repeats(ctx, a.Project(), trajectories.KindTurn, id, searched)
-	for _, t := range namesakes {
-		if strings.HasPrefix(t.ID, prefix) && t.Verdict.Outcome == trajectories.Unknown {
-			return t, nil
+	namesakes, err := bank.Repeats(ctx, o.engine.Project(), trajectories.KindTurn, id, searched)
+	if err != nil {
+		return trajectories.Trajectory{}, err
+	}
+	for _, namesake := range namesakes {
+		if strings.HasPrefix(namesake.ID, prefix) && namesake.Verdict.Outcome == trajectories.Unknown {
+			return namesake, nil
 		}
 	}
-	return t, cmp.Or(err, fmt.Errorf("this project has no task %q: pre-task gives one its id", summary(id)))
+	return trajectories.Trajectory{}, fmt.Errorf("this project has no task %q: pre-task gives one its id", summary(id))
 }

@@ -2,21 +2,15 @@ package ops
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/router/hooks"
 	"example.com/router/internal/config"
-	"example.com/router/internal/engine"
+	"example.com/router/internal/hookrun"
 	"example.com/router/internal/shellhook"
 )
-
-const categoryUser = "user"
-
-// DetachedCommand is the word after "router hooks" that leads to [RunDetached].
-const DetachedCommand = "run-detached"
 
 // userHooks returns the commands in the user's config as hooks.
 func (h *Handlers) userHooks() []hooks.Hook {
@@ -30,7 +24,7 @@ func (h *Handlers) userHooks() []hooks.Hook {
 			// Whoever started this process waits for it to end, so only another
 			// process can keep the command from delaying the answer.
 			hook.Handler = func(_ context.Context, in hooks.Input) (hooks.Output, error) {
-				return hooks.Output{}, shellhook.Detach(in, "hooks", DetachedCommand, c.Name)
+				return hooks.Output{}, shellhook.Detach(in, "hooks", hookrun.DetachedCommand, c.Name)
 			}
 		}
 		all = append(all, hook)
@@ -71,21 +65,4 @@ func (h *Handlers) wants(name string, in hooks.Input) bool {
 	return len(c.Tools) == 0 || slices.ContainsFunc(c.Tools, func(tool string) bool {
 		return tool == AnyTool || strings.EqualFold(tool, in.Tool)
 	})
-}
-
-// RunDetached runs one of the user's background hooks to its end, or to its time
-// limit, and records how it went.
-func RunDetached(ctx context.Context, a *engine.Engine, name string, in hooks.Input) error {
-	h := &Handlers{Engine: a.In(in.Dir), registry: hooks.New(hooks.Options{})}
-	h.config, _ = a.Config()
-	c, ok := h.command(name, in.Event)
-	if !ok {
-		return fmt.Errorf("%s has no hook called %q", in.Event, name)
-	}
-	if _, err := h.registry.Register(h.commandHook(c)); err != nil {
-		return err
-	}
-	h.registry.Subscribe(h.keep)
-	h.Fire(ctx, in)
-	return h.Close()
 }

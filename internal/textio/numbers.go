@@ -2,24 +2,18 @@ package textio
 
 import (
 	"fmt"
-	"strconv"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Count writes a number with commas between its thousands.
-func Count[N ~int | ~int64](n N) string {
-	s := strconv.FormatInt(int64(n), 10)
-	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
-}
+func Count[N ~int | ~int64](n N) string { return humanize.Comma(int64(n)) }
 
-// Plural writes a count of things whose plural takes an s.
+// Plural writes a count of things, such as "1 reply" or "1,200 replies".
 func Plural[N ~int | ~int64](n N, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return Count(n) + " " + thing + "s"
+	return Count(n) + " " + english.PluralWord(int(n), thing, "")
 }
 
 // USD writes an amount of dollars, with more places where cents would hide it.
@@ -39,15 +33,20 @@ func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // Rounded writes a large count in a few characters, as in 318.9M.
 func Rounded(n int64) string {
-	amount, unit := float64(n), ""
-	for _, next := range []string{"k", "M", "B"} {
-		if amount < 999.95 {
-			break
-		}
-		amount, unit = amount/1000, next
-	}
-	if unit == "" {
+	if n < 1000 {
 		return Count(n)
 	}
-	return fmt.Sprintf("%.1f%s", amount, unit)
+	const roundsUp = 999.95 // to 1000.0, which is 1.0 of the next unit
+	amount, prefix := humanize.ComputeSI(float64(n))
+	if amount >= roundsUp {
+		_, prefix = humanize.ComputeSI(2 * float64(n))
+		amount /= 1000
+	}
+	if prefix == "G" {
+		prefix = "B" // as people count tokens and dollars
+	}
+	return fmt.Sprintf("%.1f%s", amount, prefix)
 }
+
+// LocalTime writes a moment to the second, in the user's time zone.
+func LocalTime(t time.Time) string { return t.Local().Format(time.DateTime) }

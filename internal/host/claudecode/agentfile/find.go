@@ -43,6 +43,12 @@ func (p Place) Find(agentType string) (agents.Agent, bool) {
 // the one that is nearer to the working folder.
 func (p Place) Own() []agents.Agent { return agents.Load(p.ownFolders()...) }
 
+// Folder returns the folder for the project's own agents.
+func (p Place) Folder() string { return Folder(p.Root) }
+
+// Text returns the file that defines an agent with a system prompt.
+func (Place) Text(agent agents.Agent, prompt string) string { return agent.File(prompt) }
+
 // Folder returns the folder for the agents of the project at root.
 func Folder(root string) string { return filepath.Join(root, ".claude", "agents") }
 

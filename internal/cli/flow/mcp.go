@@ -1,4 +1,4 @@
-package cli
+package flow
 
 import (
 	"context"
@@ -7,9 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/mcpserver"
+	"example.com/router/internal/ops"
 )
 
-func mcpCommand(c *console) *cobra.Command {
+// MCP returns the command "router mcp".
+func MCP(c Console) *cobra.Command {
 	var sets []string
 	cmd := &cobra.Command{
 		Use:   "mcp",
@@ -21,14 +23,16 @@ Each tool's description costs a session tokens, so --tools picks among sets.`,
 		Example: `  claude mcp add router -- router mcp
   claude mcp add router -- router mcp --tools hooks,swarm`,
 		Args: cobra.NoArgs,
-		RunE: c.run(func(ctx context.Context, _ []string) error {
-			server, err := mcpserver.New(c.engine, sets, func(err error) { c.warn("%v", err) })
+		RunE: c.Run(func(ctx context.Context, _ []string) error {
+			server, err := mcpserver.New(c.Open, sets)
 			if err != nil {
-				return usageError{err}
+				return ops.Invalidf("%v", err)
 			}
-			return server.Serve(ctx, c.Stdin, c.Stdout)
+			stdin, stdout := c.Streams()
+			return server.Serve(ctx, stdin, stdout)
 		}),
 	}
-	cmd.Flags().StringSliceVar(&sets, "tools", []string{mcpserver.DefaultSet}, "the `sets` to serve: "+strings.Join(mcpserver.SetNames(), ", ")+" or all")
+	usage := "the `sets` to serve: " + strings.Join(mcpserver.SetNames(), ", ") + " or all"
+	cmd.Flags().StringSliceVar(&sets, "tools", []string{mcpserver.DefaultSet}, usage)
 	return cmd
 }

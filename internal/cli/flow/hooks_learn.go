@@ -1,4 +1,4 @@
-package cli
+package flow
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 	"example.com/router/trajectories"
 )
 
-func (c *console) hooksPretrain() *cobra.Command {
+func (c commands) hooksPretrain() *cobra.Command {
 	var opts learn.Options
 	var git, deps bool
 	cmd := &cobra.Command{
@@ -23,9 +23,10 @@ func (c *console) hooksPretrain() *cobra.Command {
 		Example: `  router hooks pretrain
   router hooks pretrain --path ../api --include-deps false --max-patterns 500`,
 		Args: cobra.NoArgs,
-		RunE: c.run(func(ctx context.Context, _ []string) error {
-			opts.NoGit, opts.NoFacts = !git, !deps
-			return c.pretrain(ctx, opts)
+		RunE: c.Run(func(ctx context.Context, _ []string) error {
+			opts.NoGit = !git
+			opts.NoFacts = !deps
+			return c.Pretrain(ctx, opts)
 		}),
 	}
 	f := cmd.Flags()
@@ -37,7 +38,7 @@ func (c *console) hooksPretrain() *cobra.Command {
 	return cmd
 }
 
-func (c *console) buildAgents() *cobra.Command {
+func (c commands) buildAgents() *cobra.Command {
 	var req ops.BuildRequest
 	cmd := &cobra.Command{
 		Use:   "build-agents",
@@ -53,20 +54,24 @@ the router has learned more. Read the files before you commit them.`,
 	f.StringVarP(&req.Focus, "focus", "f", "all", "all, security, performance or testing")
 	f.StringVarP(&req.Output, "output", "o", "", "the `folder` to write to (default: the project's .claude/agents)")
 	f.BoolVar(&req.Force, "force", false, "replace files that exist")
-	return operation[ops.BuiltAgents]{do: with(&req, (*ops.Handlers).BuildAgents), text: printBuiltAgents}.as(c, cmd)
+	return operation[ops.BuiltAgents]{
+		do:   with(&req, (*ops.Operations).BuildAgents),
+		text: printBuiltAgents,
+	}.attach(c, cmd)
 }
 
 func printBuiltAgents(p *ui.Page, built ops.BuiltAgents) {
 	for _, a := range built.Agents {
 		if a.Written {
-			p.Printf("Wrote %s (%s, %s)", a.Path, cmp.Or(a.Short(), "the session's route"), textio.Plural(a.Lessons, "lesson"))
+			route := cmp.Or(a.Short(), "the session's route")
+			p.Printf("Wrote %s (%s, %s)", a.Path, route, textio.Plural(a.Lessons, "lesson"))
 		} else {
 			p.Printf("Kept %s, which exists; --force replaces it", a.Path)
 		}
 	}
 }
 
-func (c *console) transfer() *cobra.Command {
+func (c commands) transfer() *cobra.Command {
 	var req ops.TransferRequest
 	cmd := &cobra.Command{
 		Use:   "transfer SOURCE_PROJECT",
@@ -82,7 +87,11 @@ origin. A lesson that this project already has is left as it is.`,
 	f.StringVarP(&req.Filter, "filter", "f", "", "copy only lessons of this kind, or that hold this `text`")
 	f.Float64VarP(&req.MinConfidence, "min-confidence", "m", ops.DefaultMinConfidence, "the least confidence, from 0 to 1")
 	f.BoolVar(&req.DryRun, "dry-run", false, "show what would be copied")
-	return operation[ops.Transferred]{subject: &req.Source, do: with(&req, (*ops.Handlers).Transfer), text: printTransferred}.as(c, cmd)
+	return operation[ops.Transferred]{
+		subject: &req.Source,
+		do:      with(&req, (*ops.Operations).Transfer),
+		text:    printTransferred,
+	}.attach(c, cmd)
 }
 
 func printTransferred(p *ui.Page, t ops.Transferred) {
@@ -97,7 +106,7 @@ func printTransferred(p *ui.Page, t ops.Transferred) {
 	})
 }
 
-func (c *console) hooksMetrics() *cobra.Command {
+func (c commands) hooksMetrics() *cobra.Command {
 	var req ops.MetricsRequest
 	cmd := &cobra.Command{
 		Use:   "metrics",
@@ -108,7 +117,10 @@ func (c *console) hooksMetrics() *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&req.Category, "category", "c", "all", "all, routing, edits, commands or patterns")
 	cmd.Flags().StringVarP(&req.TimeRange, "time-range", "t", "all", "the last hour, day, week or month, or all")
-	return operation[ops.Metrics]{do: with(&req, (*ops.Handlers).Metrics), text: printHooksMetrics}.as(c, cmd)
+	return operation[ops.Metrics]{
+		do:   with(&req, (*ops.Operations).Metrics),
+		text: printHooksMetrics,
+	}.attach(c, cmd)
 }
 
 func printHooksMetrics(p *ui.Page, m ops.Metrics) {

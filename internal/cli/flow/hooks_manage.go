@@ -1,21 +1,21 @@
-package cli
+package flow
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/audit"
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/hookrun"
 	"example.com/router/internal/ops"
 	"example.com/router/internal/shellhook"
 	"example.com/router/internal/textio"
 )
 
-func (c *console) hooksList() *cobra.Command {
+func (c commands) hooksList() *cobra.Command {
 	var req ops.ListRequest
 	cmd := &cobra.Command{
 		Use:   "list",
@@ -26,21 +26,26 @@ events.`,
 		Example: `  router hooks list
   router hooks list --category user --include-disabled`,
 	}
-	cmd.Flags().StringVarP(&req.Category, "category", "c", "", "list only this `category`, such as routing or user")
-	cmd.Flags().BoolVar(&req.IncludeDisabled, "include-disabled", false, "list the disabled hooks too")
-	return operation[ops.HookList]{do: with(&req, (*ops.Handlers).List), text: printHookList}.as(c, cmd)
+	f := cmd.Flags()
+	f.StringVarP(&req.Category, "category", "c", "", "list only this `category` or event, such as user or pre-edit")
+	f.BoolVar(&req.IncludeDisabled, "include-disabled", false, "list the disabled hooks too")
+	return operation[ops.HookList]{
+		do:   with(&req, (*ops.Operations).List),
+		text: printHookList,
+	}.attach(c, cmd)
 }
 
 func printHookList(p *ui.Page, list ops.HookList) {
 	t := ui.Table{Right: "llllrl"}
 	t.Row(ui.Faint, "name", "event", "priority", "enabled", "runs", "last run")
 	for _, h := range list.Hooks {
-		style, enabled, last := ui.Plain, "yes", "never"
+		style, enabled := ui.Plain, "yes"
 		if !h.Enabled {
 			style, enabled = ui.Faint, "no"
 		} else if !h.InSessions {
 			enabled = "on call"
 		}
+		last := "never"
 		if h.LastRun != nil {
 			last = h.LastRun.Local().Format("2006-01-02 15:04")
 		}
@@ -50,7 +55,7 @@ func printHookList(p *ui.Page, list ops.HookList) {
 }
 
 // hooksSwitch builds the command enable or disable.
-func (c *console) hooksSwitch(verb string) *cobra.Command {
+func (c commands) hooksSwitch(verb string) *cobra.Command {
 	type switched struct {
 		Name    string `json:"name"`
 		Enabled bool   `json:"enabled"`
@@ -59,11 +64,11 @@ func (c *console) hooksSwitch(verb string) *cobra.Command {
 	title := strings.ToUpper(verb[:1]) + verb[1:]
 	return operation[switched]{
 		subject: &s.Name,
-		do: func(_ context.Context, h *ops.Handlers) (switched, error) {
-			return s, h.SetEnabled(s.Name, s.Enabled)
+		do: func(_ context.Context, operations *ops.Operations) (switched, error) {
+			return s, operations.SetEnabled(s.Name, s.Enabled)
 		},
 		text: func(p *ui.Page, s switched) { p.Printf("%s is %sd.", s.Name, verb) },
-	}.as(c, &cobra.Command{
+	}.attach(c, &cobra.Command{
 		Use:   verb + " NAME",
 		Short: title + " a hook",
 		Long: title + ` a built-in hook or one of your own. It edits hooks.disabled in the
@@ -73,7 +78,7 @@ config.`,
 	})
 }
 
-func (c *console) hooksAudit() *cobra.Command {
+func (c commands) hooksAudit() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
 		Use:   "audit",
@@ -84,33 +89,45 @@ holds no secrets.`,
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the `number` of entries")
 	return operation[[]audit.Entry]{
-		do: func(_ context.Context, h *ops.Handlers) ([]audit.Entry, error) { return h.Audit(limit) },
-		text: func(p *ui.Page, entries []audit.Entry) {
-			if len(entries) == 0 {
-				p.Printf("No hook has run yet.")
-			}
-			for _, e := range entries {
-				what := strings.TrimSpace(string(e.Event) + " " + cmp.Or(e.Hook, "notice") + " " + cmp.Or(string(e.Status), e.Level))
-				p.Printf("%s  %s", e.Time.Local().Format(time.DateTime), strings.TrimSuffix(what+": "+e.Message, ": "))
-			}
+		do: func(_ context.Context, operations *ops.Operations) ([]audit.Entry, error) {
+			return operations.Audit(limit)
 		},
-	}.as(c, cmd)
+		text: printAudit,
+	}.attach(c, cmd)
 }
 
-func (c *console) runDetached() *cobra.Command {
+func printAudit(p *ui.Page, entries []audit.Entry) {
+	if len(entries) == 0 {
+		p.Printf("No hook has run yet.")
+	}
+	for _, entry := range entries {
+		what := fmt.Sprintf("%s %s %s", entry.Event, entry.Hook, entry.Status)
+		if entry.Hook == "" {
+			what = "notice " + entry.Level
+		}
+		if entry.Message != "" {
+			what += ": " + entry.Message
+		}
+		p.Printf("%s  %s", textio.LocalTime(entry.Time), what)
+	}
+}
+
+func (c commands) runDetached() *cobra.Command {
 	return &cobra.Command{
-		Use:     ops.DetachedCommand + " NAME",
-		Short:   "Run one of your background hooks",
-		Long:    `Run one of your background hooks on the event on standard input. The router calls this itself.`,
-		Example: `  echo '{"event": "PostEdit"}' | router hooks ` + ops.DetachedCommand + ` index`,
+		Use:   hookrun.DetachedCommand + " NAME",
+		Short: "Run one of your background hooks",
+		Long: `Run one of your background hooks on the event on standard input. The router
+calls this itself.`,
+		Example: `  echo '{"event": "PostEdit"}' | router hooks ` + hookrun.DetachedCommand + ` index`,
 		Hidden:  true,
 		Args:    cobra.ExactArgs(1),
-		RunE: c.runQuietly(func(ctx context.Context, args []string) error {
-			in, err := shellhook.Receive(c.Stdin)
+		RunE: c.withOperations(func(ctx context.Context, operations *ops.Operations, args []string) error {
+			stdin, _ := c.Streams()
+			in, err := shellhook.Receive(stdin)
 			if err != nil {
 				return err
 			}
-			return ops.RunDetached(ctx, c.engine, args[0], in)
+			return operations.RunDetached(ctx, args[0], in)
 		}),
 	}
 }

@@ -1,4 +1,4 @@
-package cli
+package flow
 
 import (
 	"context"
@@ -10,14 +10,15 @@ import (
 	"example.com/router/internal/ops"
 )
 
-// A swarmConsole is the console and what every swarm command shares.
-type swarmConsole struct {
-	*console
+// swarmCommands builds the swarm's commands, which all take the caller's flags.
+type swarmCommands struct {
+	commands
 	caller ops.Caller
 }
 
-func swarmCommand(c *console) *cobra.Command {
-	s := &swarmConsole{console: c}
+// Swarm returns the command "router swarm".
+func Swarm(console Console) *cobra.Command {
+	s := &swarmCommands{commands: commands{console}}
 	cmd := &cobra.Command{
 		Use:   "swarm",
 		Short: "Let agents send messages, vote and hand work over",
@@ -63,28 +64,39 @@ func (w words) whole(i int, name string) (int, error) {
 	}
 	n, err := strconv.Atoi(w[i])
 	if err != nil || n <= 0 {
-		return 0, usagef("%s is %.40q: give a positive whole number", name, w[i])
+		return 0, ops.Invalidf("%s is %.40q: give a positive whole number", name, w[i])
 	}
 	return n, nil
 }
 
 // swarmOp completes a command that calls one operation and prints its result.
-func swarmOp[T any](s *swarmConsole, cmd *cobra.Command, do func(context.Context, ops.Swarm, words) (T, error), text func(*ui.Page, T)) *cobra.Command {
-	cmd.RunE = s.run(func(ctx context.Context, args []string) error {
-		result, err := do(ctx, ops.Swarm{Engine: s.engine}, args)
+func swarmOp[T any](
+	s *swarmCommands, cmd *cobra.Command, do func(context.Context, ops.Swarm, words) (T, error), text func(*ui.Page, T),
+) *cobra.Command {
+	cmd.RunE = s.withSwarm(func(ctx context.Context, sw ops.Swarm, args words) error {
+		result, err := do(ctx, sw, args)
 		return show(s, result, err, text)
 	})
 	return cmd
 }
 
+// withSwarm adapts a function that needs the swarm's operations for cobra.
+func (s *swarmCommands) withSwarm(
+	f func(context.Context, ops.Swarm, words) error,
+) func(*cobra.Command, []string) error {
+	return s.withOperations(func(ctx context.Context, operations *ops.Operations, args []string) error {
+		return f(ctx, operations.Swarm(), args)
+	})
+}
+
 // show prints an operation's result, unless it failed.
-func show[T any](s *swarmConsole, result T, err error, text func(*ui.Page, T)) error {
+func show[T any](s *swarmCommands, result T, err error, text func(*ui.Page, T)) error {
 	if err != nil {
 		return err
 	}
-	return s.print(result, func(p *ui.Page) { text(p, result) })
+	return s.Print(result, func(p *ui.Page) { text(p, result) })
 }
 
-func (s *swarmConsole) id(args words) ops.SwarmID {
+func (s *swarmCommands) id(args words) ops.SwarmID {
 	return ops.SwarmID{Caller: s.caller, ID: args.at(0)}
 }

@@ -1,4 +1,4 @@
-package cli
+package flow
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"example.com/router/swarm"
 )
 
-func (s *swarmConsole) init() *cobra.Command {
+func (s *swarmCommands) init() *cobra.Command {
 	var in ops.SwarmInit
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "init",
@@ -27,7 +27,7 @@ agents that may join. A swarm works without either.`,
 	return cmd
 }
 
-func (s *swarmConsole) join() *cobra.Command {
+func (s *swarmCommands) join() *cobra.Command {
 	var in ops.SwarmJoin
 	cmd := swarmOp(s, &cobra.Command{
 		Use:   "join",
@@ -45,7 +45,7 @@ then arrive by themselves.`,
 	return cmd
 }
 
-func (s *swarmConsole) leave() *cobra.Command {
+func (s *swarmCommands) leave() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "leave",
 		Short:   "Stop being live",
@@ -57,7 +57,7 @@ func (s *swarmConsole) leave() *cobra.Command {
 	}, func(p *ui.Page, a swarm.Agent) { p.Printf("%s has left.", a.Name) })
 }
 
-func (s *swarmConsole) agents() *cobra.Command {
+func (s *swarmCommands) agents() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "agents",
 		Short: "List who is here",
@@ -70,7 +70,7 @@ from.`,
 	}, printSwarmAgents)
 }
 
-func (s *swarmConsole) stats() *cobra.Command {
+func (s *swarmCommands) stats() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "stats",
 		Short: "Count what was done and what is pending",
@@ -83,7 +83,7 @@ agents.`,
 	}, printSwarmStats)
 }
 
-func (s *swarmConsole) events() *cobra.Command {
+func (s *swarmCommands) events() *cobra.Command {
 	var in ops.SwarmEventQuery
 	var follow bool
 	cmd := &cobra.Command{
@@ -93,14 +93,13 @@ func (s *swarmConsole) events() *cobra.Command {
 interrupted, and --json then prints one event a line.`,
 		Example: `  router swarm events --follow`,
 		Args:    cobra.NoArgs,
-		RunE: s.run(func(ctx context.Context, _ []string) error {
-			sw := ops.Swarm{Engine: s.engine}
+		RunE: s.withSwarm(func(ctx context.Context, sw ops.Swarm, _ words) error {
 			in.Caller = s.caller
 			if follow {
-				ctx, stop := interruptible(ctx)
+				ctx, stop := s.Interruptible(ctx)
 				defer stop()
 				return sw.Follow(ctx, in, func(e swarm.Event) error {
-					return s.print(e, func(p *ui.Page) { printEvents(p, e) })
+					return s.Print(e, func(p *ui.Page) { printEvents(p, e) })
 				})
 			}
 			list, err := sw.Events(ctx, in)

@@ -1,4 +1,4 @@
-package cli
+package flow
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"example.com/router/swarm"
 )
 
-func (s *swarmConsole) handoff() *cobra.Command {
+func (s *swarmCommands) handoff() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "handoff TO DESCRIPTION [JSON]",
 		Short: "Offer work to an agent",
@@ -27,7 +27,7 @@ under filesModified, patternsUsed, decisions, blockers and nextSteps.`,
 	}, printHandoff)
 }
 
-func (s *swarmConsole) task() *cobra.Command {
+func (s *swarmCommands) task() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "task DESCRIPTION [PRIORITY]",
 		Short: "Offer work to whoever accepts it first",
@@ -40,7 +40,7 @@ handoff.`,
 	}, func(p *ui.Page, t ops.CreatedTask) { printHandoff(p, t.Handoff) })
 }
 
-func (s *swarmConsole) accept() *cobra.Command {
+func (s *swarmCommands) accept() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "accept-handoff ID",
 		Aliases: []string{"accept-task"},
@@ -54,7 +54,7 @@ the work.`,
 	}, printAccepted)
 }
 
-func (s *swarmConsole) reject() *cobra.Command {
+func (s *swarmCommands) reject() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "reject-handoff ID [REASON]",
 		Short:   "Turn a handoff down",
@@ -66,7 +66,7 @@ func (s *swarmConsole) reject() *cobra.Command {
 	}, printHandoff)
 }
 
-func (s *swarmConsole) complete() *cobra.Command {
+func (s *swarmCommands) complete() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "complete-handoff ID [JSON]",
 		Aliases: []string{"complete-task"},
@@ -76,7 +76,7 @@ func (s *swarmConsole) complete() *cobra.Command {
 JSON is any object. The bank reads "success", which is true unless you say, and
 "filesModified". It credits a route only if "model" and "effort" say what really
 did the work, with "cost" in USD if you know it.`,
-		Example: `  router swarm complete-handoff handoff_k3v7q2m4x6ab '{"success": true, "model": "sonnet", "effort": "medium"}'`,
+		Example: `  router swarm complete-handoff handoff_k3v7q2m4x6ab '{"model": "sonnet", "effort": "medium"}'`,
 		Args:    cobra.RangeArgs(1, 2),
 	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Handoff, error) {
 		result, err := swarm.ParseResult(args.at(1))
@@ -87,7 +87,7 @@ did the work, with "cost" in USD if you know it.`,
 	}, printHandoff)
 }
 
-func (s *swarmConsole) handoffs() *cobra.Command {
+func (s *swarmCommands) handoffs() *cobra.Command {
 	var all bool
 	cmd := swarmOp(s, &cobra.Command{
 		Use:     "handoffs",
@@ -102,7 +102,7 @@ func (s *swarmConsole) handoffs() *cobra.Command {
 	return cmd
 }
 
-func (s *swarmConsole) tasks() *cobra.Command {
+func (s *swarmCommands) tasks() *cobra.Command {
 	var all bool
 	cmd := swarmOp(s, &cobra.Command{
 		Use:     "tasks",

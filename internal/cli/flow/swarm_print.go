@@ -1,17 +1,14 @@
-package cli
+package flow
 
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/ops"
 	"example.com/router/internal/textio"
 	"example.com/router/swarm"
 )
-
-func localTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 func recipient(to string) string {
 	if to == swarm.Everyone {
@@ -44,7 +41,8 @@ func printMessages(p *ui.Page, list ops.SwarmMessages) {
 		p.Printf("No messages.")
 	}
 	for _, m := range list.Messages {
-		p.Heading(strings.TrimSpace(fmt.Sprintf("%s from %s (%s) %s %s", m.Type, m.From, m.Priority, localTime(m.Timestamp), m.Subject)))
+		sent := textio.LocalTime(m.Timestamp)
+		p.Heading(strings.TrimSpace(fmt.Sprintf("%s from %s (%s) %s %s", m.Type, m.From, m.Priority, sent, m.Subject)))
 		p.Printf("  %s", strings.ReplaceAll(m.Content, "\n", "\n  "))
 	}
 }
@@ -79,11 +77,12 @@ func printConsensus(p *ui.Page, c swarm.Consensus) {
 	p.Table(&table)
 	switch c.Status {
 	case swarm.Pending:
-		p.Printf("Pending until %s. Vote with: router swarm vote %s OPTION", localTime(c.Deadline), c.ID)
+		p.Printf("Pending until %s. Vote with: router swarm vote %s OPTION", textio.LocalTime(c.Deadline), c.ID)
 	case swarm.Expired:
 		p.Printf("Expired with no votes.")
 	default:
-		p.Printf("Resolved: %s (confidence %s, participation %s).", c.Outcome(), textio.Percent(c.Confidence), textio.Percent(c.Participation))
+		p.Printf("Resolved: %s (confidence %s, participation %s).",
+			c.Outcome(), textio.Percent(c.Confidence), textio.Percent(c.Participation))
 	}
 }
 
@@ -135,7 +134,7 @@ func printSwarmAgents(p *ui.Page, list ops.SwarmAgents) {
 		if a.Live {
 			state = "live"
 		}
-		return []string{a.Name, state, localTime(a.LastSeen), a.Type, strings.Join(a.Capabilities, ", ")}
+		return []string{a.Name, state, textio.LocalTime(a.LastSeen), a.Type, strings.Join(a.Capabilities, ", ")}
 	}, "name", "state", "last seen", "type", "capabilities")
 }
 
@@ -158,6 +157,7 @@ func printEvents(p *ui.Page, events ...swarm.Event) {
 		p.Printf("No events.")
 	}
 	for _, e := range events {
-		p.Printf("%s  %-20s  %s", localTime(e.Timestamp), e.Type, textio.OneLine(e.Agent+" "+e.Subject+" "+e.Detail))
+		what := textio.OneLine(e.Agent + " " + e.Subject + " " + e.Detail)
+		p.Printf("%s  %-20s  %s", textio.LocalTime(e.Timestamp), e.Type, what)
 	}
 }

@@ -1,17 +1,19 @@
-package cli
+package flow
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/hookrun"
 	"example.com/router/internal/ops"
 )
 
-func hooksCommand(c *console) *cobra.Command {
+// Hooks returns the command "router hooks".
+func Hooks(console Console) *cobra.Command {
+	c := commands{console}
 	cmd := &cobra.Command{
 		Use:   "hooks",
 		Short: "Ask before an edit, command or task, and record how it went",
@@ -48,11 +50,11 @@ learned from, by itself.`,
 		"disable":         func() *cobra.Command { return c.hooksSwitch("disable") },
 		"audit":           c.hooksAudit,
 
-		ops.DetachedCommand: c.runDetached,
+		hookrun.DetachedCommand: c.runDetached,
 	}
 	// As at the top level, only the one that is named is built.
-	if len(c.args) > 1 && c.args[0] == cmd.Name() && subcommands[c.args[1]] != nil {
-		cmd.AddCommand(subcommands[c.args[1]]())
+	if args := c.Args(); len(args) > 1 && args[0] == cmd.Name() && subcommands[args[1]] != nil {
+		cmd.AddCommand(subcommands[args[1]]())
 		return cmd
 	}
 	for _, build := range subcommands {
@@ -66,54 +68,50 @@ type operation[T any] struct {
 	// subject, if set, is where the command's arguments go, joined by spaces. A
 	// flag may fill it instead.
 	subject *string
-	do      func(context.Context, *ops.Handlers) (T, error)
+	do      func(context.Context, *ops.Operations) (T, error)
 	text    func(*ui.Page, T)
 	exit    func(T) error // if set, the error that a printed result stands for
 }
 
-// with adapts an operation of package handlers to a request that flags will fill.
-func with[Req, T any](req *Req, op func(*ops.Handlers, context.Context, Req) (T, error)) func(context.Context, *ops.Handlers) (T, error) {
-	return func(ctx context.Context, h *ops.Handlers) (T, error) { return op(h, ctx, *req) }
+// with binds a method of [ops.Operations] to a request that flags will fill.
+func with[Req, T any](
+	req *Req, method func(*ops.Operations, context.Context, Req) (T, error),
+) func(context.Context, *ops.Operations) (T, error) {
+	return func(ctx context.Context, operations *ops.Operations) (T, error) { return method(operations, ctx, *req) }
 }
 
-// as completes a command that runs the operation and prints its result.
-func (op operation[T]) as(c *console, cmd *cobra.Command) *cobra.Command {
+// attach makes a command run the operation and print its result.
+func (op operation[T]) attach(c commands, cmd *cobra.Command) *cobra.Command {
 	if op.subject == nil {
 		cmd.Args = cobra.NoArgs
 	}
-	cmd.RunE = c.run(func(ctx context.Context, args []string) error {
+	cmd.RunE = c.withOperations(func(ctx context.Context, operations *ops.Operations, args []string) error {
 		if len(args) > 0 {
 			if *op.subject != "" {
-				return usagef("%q was given as an argument, and %q by a flag: give one", args[0], *op.subject)
+				return ops.Invalidf("%q was given as an argument, and %q by a flag: give one", args[0], *op.subject)
 			}
 			*op.subject = strings.Join(args, " ")
 		}
-		if cfg, _ := c.engine.Config(); len(cfg.Hooks.Commands) > 0 {
+		if operations.RunsCommands() {
 			var stop context.CancelFunc
-			ctx, stop = interruptible(ctx) // so that Ctrl-C ends the user's commands too
+			ctx, stop = c.Interruptible(ctx) // so that Ctrl-C ends the user's commands too
 			defer stop()
 		}
-		h := ops.ForOperations(c.engine)
-		result, err := op.do(ctx, h)
-		if closeErr := h.Close(); closeErr != nil {
-			c.warn("%v", closeErr)
-		}
-		switch {
-		case ctx.Err() != nil:
+		result, err := op.do(ctx, operations)
+		if ctx.Err() != nil {
 			return ctx.Err()
-		case errors.Is(err, ops.ErrInvalid):
-			return usageError{err}
-		case err != nil:
+		}
+		if err != nil {
 			return err
 		}
-		err = c.print(result, func(p *ui.Page) {
+		err = c.Print(result, func(p *ui.Page) {
 			op.text(p, result)
 			printNotes(p, result)
 		})
-		if err == nil && op.exit != nil {
-			return op.exit(result)
+		if err != nil || op.exit == nil {
+			return err
 		}
-		return err
+		return op.exit(result)
 	})
 	return cmd
 }

@@ -1,4 +1,4 @@
-package cli
+package flow
 
 import (
 	"context"
@@ -18,11 +18,11 @@ const messageHelp = `
 TYPE is context (the default), pattern, handoff, consensus, result or query.
 PRIORITY is low, normal (the default), high or critical.`
 
-func (s *swarmConsole) message(args words) ops.SwarmBroadcast {
+func (s *swarmCommands) message(args words) ops.SwarmBroadcast {
 	return ops.SwarmBroadcast{Caller: s.caller, Content: args.at(0), Type: args.at(1), Priority: args.at(2)}
 }
 
-func (s *swarmConsole) send() *cobra.Command {
+func (s *swarmCommands) send() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "send TO CONTENT [TYPE] [PRIORITY]",
 		Short:   "Leave a message for an agent",
@@ -34,7 +34,7 @@ func (s *swarmConsole) send() *cobra.Command {
 	}, printSent)
 }
 
-func (s *swarmConsole) broadcast() *cobra.Command {
+func (s *swarmCommands) broadcast() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "broadcast CONTENT [TYPE] [PRIORITY]",
 		Short:   "Leave a message for every other agent",
@@ -46,7 +46,7 @@ func (s *swarmConsole) broadcast() *cobra.Command {
 	}, printSent)
 }
 
-func (s *swarmConsole) messages() *cobra.Command {
+func (s *swarmCommands) messages() *cobra.Command {
 	var in ops.SwarmInbox
 	var wait bool
 	var timeout time.Duration
@@ -59,7 +59,9 @@ is delivered once. LIMIT is ` + strconv.Itoa(ops.DefaultMessages) + ` by default
   router swarm messages 1 result --wait --timeout 5m`,
 		Args: cobra.MaximumNArgs(2),
 	}, func(ctx context.Context, sw ops.Swarm, args words) (out ops.SwarmMessages, err error) {
-		in.Caller, in.Type, in.WaitMS = s.caller, args.at(1), timeout.Milliseconds()
+		in.Caller = s.caller
+		in.Type = args.at(1)
+		in.WaitMS = timeout.Milliseconds()
 		if in.Limit, err = args.whole(0, "LIMIT"); err != nil {
 			return out, err
 		}
@@ -68,7 +70,7 @@ is delivered once. LIMIT is ` + strconv.Itoa(ops.DefaultMessages) + ` by default
 		}
 		if in.WaitMS > 0 {
 			var stop context.CancelFunc
-			ctx, stop = interruptible(ctx)
+			ctx, stop = s.Interruptible(ctx)
 			defer stop()
 		}
 		return sw.Messages(ctx, in)
@@ -80,7 +82,7 @@ is delivered once. LIMIT is ` + strconv.Itoa(ops.DefaultMessages) + ` by default
 	return cmd
 }
 
-func (s *swarmConsole) patternBroadcast() *cobra.Command {
+func (s *swarmCommands) patternBroadcast() *cobra.Command {
 	var quality float64
 	cmd := swarmOp(s, &cobra.Command{
 		Use:     "pattern-broadcast STRATEGY [DOMAIN]",
@@ -89,13 +91,14 @@ func (s *swarmConsole) patternBroadcast() *cobra.Command {
 		Example: `  router swarm pattern-broadcast "reset the fake clock in each test" testing`,
 		Args:    cobra.RangeArgs(1, 2),
 	}, func(ctx context.Context, sw ops.Swarm, args words) (swarm.Pattern, error) {
-		return sw.BroadcastPattern(ctx, ops.SwarmPattern{Caller: s.caller, Strategy: args[0], Domain: args.at(1), Quality: &quality})
+		in := ops.SwarmPattern{Caller: s.caller, Strategy: args[0], Domain: args.at(1), Quality: &quality}
+		return sw.BroadcastPattern(ctx, in)
 	}, printOffered)
 	cmd.Flags().Float64Var(&quality, "quality", swarm.DefaultQuality, "how well it has worked, from 0 to 1")
 	return cmd
 }
 
-func (s *swarmConsole) patterns() *cobra.Command {
+func (s *swarmCommands) patterns() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "patterns [DOMAIN] [MIN_QUALITY]",
 		Short:   "List the patterns on offer",
@@ -106,14 +109,14 @@ func (s *swarmConsole) patterns() *cobra.Command {
 		in := ops.SwarmPatternQuery{Caller: s.caller, Domain: args.at(0)}
 		if len(args) > 1 {
 			if in.MinQuality, err = strconv.ParseFloat(args[1], 64); err != nil {
-				return out, usagef("MIN_QUALITY is %.40q: give a number from 0 to 1", args[1])
+				return out, ops.Invalidf("MIN_QUALITY is %.40q: give a number from 0 to 1", args[1])
 			}
 		}
 		return sw.Patterns(ctx, in)
 	}, printPatterns)
 }
 
-func (s *swarmConsole) importPattern() *cobra.Command {
+func (s *swarmCommands) importPattern() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "import-pattern ID",
 		Short: "Make a pattern a lesson of this project",
@@ -126,7 +129,7 @@ acknowledge it.`,
 	}, printImported)
 }
 
-func (s *swarmConsole) consensus() *cobra.Command {
+func (s *swarmCommands) consensus() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:   "consensus QUESTION A,B,C [TIMEOUT_MS]",
 		Short: "Put a question to a vote",
@@ -147,7 +150,13 @@ soon as every live agent has voted. Most votes wins; a tie is reported as a tie.
 	}, printConsensus)
 }
 
-func (s *swarmConsole) vote() *cobra.Command {
+// A refusedVote is what a program reads of a vote that was not accepted.
+type refusedVote struct {
+	Accepted bool   `json:"accepted"`
+	Reason   string `json:"reason"`
+}
+
+func (s *swarmCommands) vote() *cobra.Command {
 	return swarmOp(s, &cobra.Command{
 		Use:     "vote ID OPTION",
 		Short:   "Cast your vote",
@@ -156,23 +165,23 @@ func (s *swarmConsole) vote() *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}, func(ctx context.Context, sw ops.Swarm, args words) (ops.CastVote, error) {
 		cast, err := sw.Vote(ctx, ops.SwarmBallot{SwarmID: s.id(args), Option: args[1]})
-		if err != nil && s.json {
-			err = errors.Join(err, s.printJSON(map[string]any{"accepted": false, "reason": err.Error()}))
+		if err != nil && s.WantsJSON() {
+			printErr := s.Print(refusedVote{Reason: err.Error()}, nil)
+			return cast, errors.Join(err, printErr)
 		}
 		return cast, err
 	}, printCast)
 }
 
-func (s *swarmConsole) consensusStatus() *cobra.Command {
+func (s *swarmCommands) consensusStatus() *cobra.Command {
 	return &cobra.Command{
 		Use:     "consensus-status [ID]",
 		Short:   "Show how a vote stands",
 		Long:    `Show how a vote stands, or all of them.`,
 		Example: `  router swarm consensus-status consensus_k3v7q2m4x6ab`,
 		Args:    cobra.MaximumNArgs(1),
-		RunE: s.run(func(ctx context.Context, args []string) error {
-			sw := ops.Swarm{Engine: s.engine}
-			if id := words(args).at(0); id != "" {
+		RunE: s.withSwarm(func(ctx context.Context, sw ops.Swarm, args words) error {
+			if id := args.at(0); id != "" {
 				vote, err := sw.Standing(ctx, ops.SwarmVoteQuery{Caller: s.caller, ID: id})
 				return show(s, vote, err, printConsensus)
 			}
