@@ -6,6 +6,7 @@ import (
 	"encoding"
 	"fmt"
 
+	"example.com/router/reasoningbank/ledger"
 	"example.com/router/store"
 )
 
@@ -20,6 +21,7 @@ type Tx struct {
 	states     map[string]encoding.BinaryMarshaler
 	partitions map[partitionID]*partitionChange
 	totals     map[totalKey]Totals
+	book       *ledger.Book // the changes to the ledger; nil until there are any
 }
 
 // Update runs f in a transaction and commits it if f returns nil. Within f, use
