@@ -2,24 +2,15 @@ package reasoningbank
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"math"
+	"slices"
 	"time"
 
+	"example.com/router/reasoningbank/ledger"
 	"example.com/router/routing"
-	"example.com/router/store"
 	"example.com/router/trajectories"
 )
-
-// Totals sums up some trajectories.
-type Totals struct {
-	Count     int            `json:"trajectories"`
-	Successes int            `json:"successes"`
-	Failures  int            `json:"failures"`
-	Tokens    routing.Tokens `json:"tokens"`
-	Cost      NanoUSD        `json:"cost"` // list price
-}
 
 // NanoUSD is money in billionths of a dollar, whose sums are exact. In JSON it
 // is a number of dollars.
@@ -34,159 +25,135 @@ func (n NanoUSD) MarshalJSON() ([]byte, error) { return json.Marshal(n.USD()) }
 // UnmarshalJSON implements [json.Unmarshaler].
 func (n *NanoUSD) UnmarshalJSON(data []byte) error {
 	var usd float64
-	err := json.Unmarshal(data, &usd)
+	if err := json.Unmarshal(data, &usd); err != nil {
+		return err
+	}
 	*n = FromUSD(usd)
-	return err
+	return nil
 }
 
 // FromUSD returns the nearest amount to so many dollars.
 func FromUSD(usd float64) NanoUSD { return NanoUSD(math.Round(usd * 1e9)) }
 
-// plus returns t with u added sign times.
-func (t Totals) plus(u Totals, sign int) Totals {
-	n := int64(sign)
-	return Totals{
-		Count: t.Count + sign*u.Count, Successes: t.Successes + sign*u.Successes, Failures: t.Failures + sign*u.Failures,
-		Tokens: t.Tokens.Add(routing.Tokens{
-			Input: n * u.Tokens.Input, Output: n * u.Tokens.Output,
-			CacheRead: n * u.Tokens.CacheRead, CacheWrite: n * u.Tokens.CacheWrite,
-		}),
-		Cost: t.Cost + NanoUSD(n)*u.Cost,
-	}
+// Totals sums up some trajectories, or some of the router's own requests.
+type Totals struct {
+	Count int `json:"trajectories"`
+	trajectories.Counts
+	Tokens routing.Tokens `json:"tokens"`
+	Cost   NanoUSD        `json:"cost"` // list price
 }
 
-func totalsOf(t *trajectories.Trajectory) Totals {
-	totals := Totals{Count: 1}
-	if t.Origin == "" { // what a teammate spent is not the user's bill
-		totals.Tokens, totals.Cost = t.Tokens, FromUSD(t.Cost)
-	}
-	switch t.Verdict.Outcome {
-	case trajectories.Success:
-		totals.Successes = 1
-	case trajectories.Failure:
-		totals.Failures = 1
-	}
-	return totals
+func (t Totals) plus(u Totals) Totals {
+	t.Count += u.Count
+	t.Counts = t.Plus(u.Counts)
+	t.Tokens = t.Tokens.Add(u.Tokens)
+	t.Cost += u.Cost
+	return t
 }
 
-// Metrics sums up the bank, or a part of it.
+// Metrics sums up the bank, or a part of it. Its own tokens and cost leave out
+// rehearsals, which are under their kind, and the router's requests.
 type Metrics struct {
 	Totals
 	Memories int                          `json:"memories"` // lessons
 	Projects int                          `json:"projects"`
 	Kinds    map[trajectories.Kind]Totals `json:"kinds"`
+	Own      map[ledger.Kind]Spend        `json:"own"` // the router's requests
+
+	Unpriced  []routing.Model `json:"unpriced"`  // models whose tokens the cost leaves out
+	Estimated []routing.Model `json:"estimated"` // models priced like another of their family
+}
+
+// A Spend is tokens and their list price.
+type Spend struct {
+	Tokens   routing.Tokens  `json:"tokens"`
+	Cost     NanoUSD         `json:"cost"`
+	Unpriced []routing.Model `json:"unpriced,omitempty"` // as in [Metrics]
+}
+
+// Add returns the sum of s and t.
+func (s Spend) Add(t Spend) Spend {
+	return Spend{Tokens: s.Tokens.Add(t.Tokens), Cost: s.Cost + t.Cost, Unpriced: union(s.Unpriced, t.Unpriced...)}
+}
+
+// union returns a sorted set of models with some more in it.
+func union(set []routing.Model, more ...routing.Model) []routing.Model {
+	for _, model := range more {
+		if i, found := slices.BinarySearch(set, model); !found {
+			set = slices.Insert(slices.Clip(set), i, model)
+		}
+	}
+	return set
+}
+
+// spendOf prices one sum.
+func spendOf(prices *ledger.Prices, s *ledger.Sum) Spend {
+	usd, priced := prices.Cost(s)
+	spend := Spend{Tokens: s.Tokens, Cost: FromUSD(usd)}
+	if !priced {
+		spend.Unpriced = []routing.Model{s.Model}
+	}
+	return spend
 }
 
 // Metrics returns the sums for a project, or for all if project is empty, since
 // a time, or ever if that is zero. It reads running sums, not trajectories.
 func (b *Bank) Metrics(ctx context.Context, project string, since time.Time) (Metrics, error) {
-	first, last := int64(allTime), int64(allTime)
-	var sums []keyedTotals
-	if !since.IsZero() {
-		first, last = hourOf(since.Add(time.Hour-time.Millisecond)), math.MaxInt64
-		var err error
-		if sums, err = b.sumRows(ctx, project, since, time.Unix(first*3600, 0)); err != nil {
-			return Metrics{}, err
-		}
+	m := Metrics{
+		Kinds:     map[trajectories.Kind]Totals{},
+		Own:       map[ledger.Kind]Spend{},
+		Unpriced:  []routing.Model{},
+		Estimated: []routing.Model{},
 	}
-	hours, err := store.All(ctx, b.db, scanTotals,
-		`SELECT ?1, project, kind, sum(count), sum(successes), sum(failures), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost)
-		FROM totals WHERE hour BETWEEN ?1 AND ?2 AND (?3 = '' OR project = ?3) GROUP BY project, kind`, first, last, project)
+	counts, err := b.readCounts(ctx, project, since)
 	if err != nil {
 		return Metrics{}, err
 	}
+	m.addCounts(counts)
 
-	m := Metrics{Kinds: map[trajectories.Kind]Totals{}}
-	projects := map[string]bool{}
-	for _, sum := range append(sums, hours...) {
-		projects[sum.project] = true
-		if sum.kind == lessonTotals {
-			m.Memories += sum.Count
-			continue
-		}
-		m.Totals, m.Kinds[sum.kind] = m.plus(sum.Totals, 1), m.Kinds[sum.kind].plus(sum.Totals, 1)
+	view := ledger.ByTime
+	if since.IsZero() {
+		view = ledger.Ever
 	}
-	m.Projects = len(projects)
+	prices := b.Prices()
+	err = b.Sums(ctx, view, ledger.Filter{Project: project, Since: since}, func(s *ledger.Sum) { m.addSum(prices, s) })
+	if err != nil {
+		return Metrics{}, err
+	}
 	return m, nil
 }
 
-// sumRows sums up a part of an hour from the records themselves.
-func (b *Bank) sumRows(ctx context.Context, project string, since, before time.Time) (sums []keyedTotals, err error) {
-	if !since.Before(before) {
-		return nil, nil
-	}
-	const where = `WHERE time >= ?1 AND time < ?2 AND project IN (
-		SELECT project FROM totals WHERE hour = ?3 AND (?4 = '' OR project = ?4))`
-	args := []any{since.UnixMilli(), before.UnixMilli(), hourOf(since), project}
-	ts, err := values(store.All(ctx, b.db, scanTrajectory, selectTrajectories+where, args...))
-	if err != nil {
-		return nil, err
-	}
-	for _, t := range ts {
-		sums = append(sums, keyedTotals{totalKey{project: t.Project, kind: t.Kind}, totalsOf(&t)})
-	}
-	lessons, err := store.All(ctx, b.db, store.Column[string], `SELECT project FROM lessons `+where, args...)
-	for _, project := range lessons {
-		sums = append(sums, keyedTotals{totalKey{project: project, kind: lessonTotals}, Totals{Count: 1}})
-	}
-	return sums, err
-}
-
-const (
-	allTime                        = -1       // the hour of the sums over all time
-	lessonTotals trajectories.Kind = "lesson" // the kind under which lessons are counted
-)
-
-type totalKey struct {
-	hour    int64
-	project string
-	kind    trajectories.Kind
-}
-
-type keyedTotals struct {
-	totalKey
-	Totals
-}
-
-func scanTotals(rows *sql.Rows) (s keyedTotals, err error) {
-	err = rows.Scan(&s.hour, &s.project, &s.kind, &s.Count, &s.Successes, &s.Failures,
-		&s.Tokens.Input, &s.Tokens.Output, &s.Tokens.CacheRead, &s.Tokens.CacheWrite, &s.Cost)
-	return s, err
-}
-
-func hourOf(t time.Time) int64 { return max(t.Unix(), 0) / 3600 }
-
-func (tx *Tx) count(t *trajectories.Trajectory, sign int) {
-	tx.addTotals(t.Time, t.Project, t.Kind, totalsOf(t), sign)
-}
-
-func (tx *Tx) countLesson(l *trajectories.Lesson, sign int) {
-	tx.addTotals(l.Time, l.Project, lessonTotals, Totals{Count: 1}, sign)
-}
-
-func (tx *Tx) addTotals(at time.Time, project string, kind trajectories.Kind, totals Totals, sign int) {
-	for _, hour := range []int64{allTime, hourOf(at)} {
-		key := totalKey{hour, project, kind}
-		tx.totals[key] = tx.totals[key].plus(totals, sign)
-	}
-}
-
-func (tx *Tx) flushTotals() error {
-	for key, t := range tx.totals {
-		if t == (Totals{}) {
+func (m *Metrics) addCounts(counts []keyedTotals) {
+	projects := map[string]bool{}
+	for _, c := range counts {
+		projects[c.project] = true
+		if c.kind == lessonTotals {
+			m.Memories += c.Count
 			continue
 		}
-		err := tx.exec(`INSERT INTO totals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE SET
-			count = count + ?4, successes = successes + ?5, failures = failures + ?6, input = input + ?7, output = output + ?8,
-			cache_read = cache_read + ?9, cache_write = cache_write + ?10, cost = cost + ?11`,
-			key.hour, key.project, key.kind, t.Count, t.Successes, t.Failures,
-			t.Tokens.Input, t.Tokens.Output, t.Tokens.CacheRead, t.Tokens.CacheWrite, t.Cost)
-		if err == nil && t.Count < 0 {
-			err = tx.exec(`DELETE FROM totals WHERE hour = ? AND project = ? AND kind = ? AND count = 0`, key.hour, key.project, key.kind)
-		}
-		if err != nil {
-			return err
-		}
+		m.Totals = m.plus(c.Totals)
+		m.Kinds[c.kind] = m.Kinds[c.kind].plus(c.Totals)
 	}
-	return nil
+	m.Projects = len(projects)
+}
+
+func (m *Metrics) addSum(prices *ledger.Prices, s *ledger.Sum) {
+	spend := spendOf(prices, s)
+	switch {
+	case s.Kind == ledger.Teammate:
+		return
+	case s.Kind.IsExpense():
+		m.Own[s.Kind] = m.Own[s.Kind].Add(spend)
+		return
+	}
+	totals, kind := Totals{Tokens: spend.Tokens, Cost: spend.Cost}, trajectories.Kind(s.Kind)
+	m.Kinds[kind] = m.Kinds[kind].plus(totals)
+	if s.Kind == ledger.Rehearsal {
+		return
+	}
+	m.Totals = m.plus(totals)
+	m.Unpriced = union(m.Unpriced, spend.Unpriced...)
+	if s.Requests > 0 && prices.Rates(s.Tariff).Estimated {
+		m.Estimated = union(m.Estimated, s.Model)
+	}
 }

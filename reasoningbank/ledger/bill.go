@@ -129,9 +129,11 @@ func CauseOf(sent, unrouted routing.Route, source routing.Sources) Cause {
 	switch {
 	case len(sources) == 0:
 		return ""
+	case source.Trial:
+		return Trial
 	case slices.Contains(sources, routing.SourceLearned):
 		return Learned
-	case slices.Contains(sources, routing.SourceDefault):
+	case slices.ContainsFunc(sources, routing.Source.Own):
 		return Default
 	}
 	return Asked

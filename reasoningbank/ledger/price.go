@@ -114,14 +114,28 @@ func (p *Prices) Cost(s *Sum) (usd float64, ok bool) {
 	return rates.Cost(&s.Amounts), rates.Known || s.Tokens == (routing.Tokens{})
 }
 
-// Total returns the list price of a bill, leaving out what has no price.
-func (p *Prices) Total(b *Bill) float64 {
-	var total float64
+// A Charge is what one task came to, in USD.
+type Charge struct {
+	Cost   float64
+	Saving float64 // the likely cost of the unrouted route, less Cost; 0 if it was not routed
+	Priced bool    // if not, Cost leaves something out, and no saving is claimed
+}
+
+// Charge prices a bill, and estimates what routing saved on it.
+func (p *Prices) Charge(b *Bill) Charge {
+	c := Charge{Priced: true}
 	for s := range b.Sums() {
-		usd, _ := p.Cost(&s)
-		total += usd
+		usd, priced := p.Cost(&s)
+		c.Cost += usd
+		c.Priced = c.Priced && priced
+		if unrouted, ok := p.On(&s, b.Other); ok && b.Cause != "" {
+			c.Saving += unrouted.Likely - usd
+		}
 	}
-	return total
+	if !c.Priced {
+		c.Saving = 0
+	}
+	return c
 }
 
 // An Estimate is what some work would have cost on another route, in USD.

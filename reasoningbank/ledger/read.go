@@ -90,6 +90,15 @@ func OfSession(ctx context.Context, db store.Querier, session string) ([]*Bill, 
 	return store.All(ctx, db, scanBill, selectBills+`WHERE session = ? AND session != '' ORDER BY began`, session)
 }
 
+// OfTasks returns the bills of the tasks with some IDs, less any that has none.
+func OfTasks(ctx context.Context, db store.Querier, ids []string) ([]*Bill, error) {
+	headings := make([]Heading, len(ids))
+	for i, id := range ids {
+		headings[i].key = keyOf(id)
+	}
+	return load(ctx, db, headings)
+}
+
 // Costliest returns the n turns and sub-agents of the filter's project that cost
 // most when they were recorded.
 func Costliest(ctx context.Context, db store.Querier, f Filter, n int) ([]*Bill, error) {

@@ -144,3 +144,9 @@ func (b *Bill) taskSum() Sum {
 	}
 	return s
 }
+
+// SumOf returns a trajectory as one sum, with the cost that was recorded with it.
+func SumOf(t *trajectories.Trajectory) *Sum {
+	s := billOf(t).taskSum()
+	return &s
+}
