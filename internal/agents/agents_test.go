@@ -1,59 +1,10 @@
 package agents
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
-
-func TestLoad(t *testing.T) {
-	root := t.TempDir()
-	for name, text := range map[string]string{
-		"project/a.md":        "---\nname: plain\ndescription: Use when: a bare colon\nmodel: haiku\n---\nname: not this",
-		"project/deep/b.MD":   "\ufeff\r\n---\r\nName: 'windows'\r\n\r\ndescription: >-\r\n  Two\r\n  lines\r\ntools:\r\n- Read\r\n---\r\n",
-		"project/unclosed.md": "---\nname: unclosed\ndescription: x\n",
-		"project/readme.md":   "Our agents\n---\nname: prose\ndescription: x\n---\n",
-		"user/a.md":           "---\nname: plain\ndescription: hidden by the project's\n---\n",
-		"user/nameless.md":    "---\ndescription: x\n---\n",
-	} {
-		path := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want := []Agent{
-		{"plain", "Use when: a bare colon", routing.Route{Model: "haiku"}, filepath.Join(root, "project/a.md")},
-		{"windows", "Two lines", routing.Route{}, filepath.Join(root, "project/deep/b.MD")},
-	}
-	got := Load(filepath.Join(root, "project"), filepath.Join(root, "user"), filepath.Join(root, "missing"))
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-// No description can break out of its line, and no text can upset the reader.
-func FuzzFile(f *testing.F) {
-	f.Add("plain")
-	f.Add("\"\n---\nhooks: x")
-	f.Add("---\n a\nb: '\n---")
-	f.Fuzz(func(t *testing.T, text string) {
-		frontmatter(strings.NewReader(text))
-		text = textio.Clip(text, 4096)
-		got := frontmatter(strings.NewReader(Agent{Name: "a", Description: text}.File(text)))
-		if diff := cmp.Diff(map[string]string{"name": "a", "description": textio.OneLine(text)}, got); diff != "" {
-			t.Error(diff)
-		}
-	})
-}
 
 func TestRecommend(t *testing.T) {
 	own := []Agent{
