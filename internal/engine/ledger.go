@@ -28,7 +28,7 @@ func (e *Engine) spending(ctx context.Context) (habits routing.Habits, allowance
 }
 
 // recordRefresh enters a refresh of a session's prompt cache in the ledger.
-func (e *Engine) recordRefresh(ctx context.Context, session string, model routing.Model, usage routing.Usage) error {
+func (e *Engine) recordRefresh(ctx context.Context, session string, route routing.Route, usage routing.Usage) error {
 	if e.Excluded() {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (e *Engine) recordRefresh(ctx context.Context, session string, model routin
 		Kind:    ledger.KeepWarm,
 		Project: e.Project(),
 		Session: session,
-		Route:   routing.Route{Model: model},
+		Route:   route,
 		Usage:   usage,
 	})
 }

@@ -1,0 +1,261 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/router/internal/session"
+	"example.com/router/internal/textio"
+	"example.com/router/reasoningbank"
+	"example.com/router/reasoningbank/ledger"
+	"example.com/router/routing"
+	"example.com/router/trajectories"
+)
+
+// A LogEntry is one decision of a session, and what came of it.
+type LogEntry struct {
+	Session string    `json:"session"`
+	Time    time.Time `json:"time,omitzero"`
+	Agent   string    `json:"agent,omitempty"` // the type of the sub-agent; empty for the main loop
+	Task    string    `json:"task,omitempty"`  // its start, once it is in the bank
+
+	Phase         routing.Phase     `json:"phase"`
+	Guessed       bool              `json:"guessed"`
+	routing.Route                   // that was sent
+	Decided       routing.Route     `json:"decided"`
+	Unrouted      routing.Route     `json:"unrouted"`
+	Source        routing.Sources   `json:"source"`
+	Mode          trajectories.Mode `json:"mode,omitempty"`
+	Reason        string            `json:"reason"`
+	Lessons       []OfferedLesson   `json:"lessons"`
+
+	// Cost is the list price in USD of the requests until the next decision. It is nil
+	// until the transcript has been read, and if a model's price is unknown.
+	Cost      *float64 `json:"cost"`
+	Estimated bool     `json:"estimated,omitempty"` // a model is priced like another of its family
+	Unpriced  bool     `json:"unpriced,omitempty"`
+}
+
+// An OfferedLesson went to the model with a task. One that has been forgotten has no text.
+type OfferedLesson struct {
+	ID   string `json:"id"`
+	Text string `json:"text,omitempty"`
+}
+
+// ProjectLog returns the latest decisions in the working folder's project, oldest
+// first. With a limit of 0 it returns all that are kept.
+func (e *Engine) ProjectLog(ctx context.Context, limit int) ([]LogEntry, error) {
+	log := []LogEntry{}
+	for id, state := range e.Sessions().Recent() {
+		if state.Project != e.Project() {
+			continue
+		}
+		entries, err := e.SessionLog(ctx, id, limit)
+		if err != nil {
+			return nil, err
+		}
+		// Sessions come latest first, so once one has nothing to add, the rest have less.
+		full := limit > 0 && len(log) == limit
+		if full && len(entries) > 0 && entries[len(entries)-1].Time.Before(log[0].Time) {
+			break
+		}
+		log = latestEntries(append(log, entries...), limit)
+	}
+	return log, nil
+}
+
+func latestEntries(log []LogEntry, limit int) []LogEntry {
+	slices.SortStableFunc(log, func(a, b LogEntry) int { return a.Time.Compare(b.Time) })
+	if limit > 0 && len(log) > limit {
+		return log[len(log)-limit:]
+	}
+	return log
+}
+
+// SessionLog is like [Engine.ProjectLog] for one session, in any project.
+func (e *Engine) SessionLog(ctx context.Context, id string, limit int) ([]LogEntry, error) {
+	journal, err := e.Sessions().Journal(id)
+	if err != nil {
+		return nil, err
+	}
+	tasks, prices, err := e.tasksByKey(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	log := []LogEntry{}
+	for _, key := range slices.Sorted(maps.Keys(journal)) {
+		entries := make([]LogEntry, len(journal[key]))
+		for i, entry := range journal[key] {
+			entries[i] = logEntryOf(id, entry)
+			if i > 0 {
+				entries[i].Lessons = []OfferedLesson{} // they went with the task, once
+			}
+		}
+		for _, task := range tasks[key] {
+			addTask(entries, task, prices)
+		}
+		log = append(log, entries...)
+	}
+	log = latestEntries(log, limit)
+	return log, e.addLessonTexts(ctx, log)
+}
+
+func logEntryOf(id string, entry session.Entry) LogEntry {
+	logged := LogEntry{
+		Session:  id,
+		Phase:    entry.Phase,
+		Guessed:  entry.Guessed,
+		Route:    entry.Route,
+		Decided:  entry.Route,
+		Unrouted: entry.Unrouted,
+		Source:   entry.Source,
+		Mode:     entry.Mode,
+		Lessons:  []OfferedLesson{},
+	}
+	return logged
+}
+
+// tasksByKey returns what the bank holds of a session, by the keys of its journal.
+func (e *Engine) tasksByKey(ctx context.Context, id string) (map[string][]reasoningbank.Billed, *ledger.Prices, error) {
+	if !e.HasBank() {
+		return nil, nil, nil
+	}
+	bank, err := e.Bank(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	bills, err := bank.SessionBills(ctx, id)
+	tasks := map[string][]reasoningbank.Billed{}
+	for _, billed := range bills {
+		if billed.Task != nil && !e.Gate().ExcludesTrajectory(*billed.Task) {
+			tasks[billed.ID] = append(tasks[billed.ID], billed)
+		}
+	}
+	return tasks, bank.Prices(), err
+}
+
+// addTask charges each request of a task to the decision that was in force for it.
+func addTask(entries []LogEntry, task reasoningbank.Billed, prices *ledger.Prices) {
+	const maxText = 200 // bytes
+	for i := range entries {
+		entries[i].Task = cmp.Or(entries[i].Task, textio.Clip(task.Task.Task, maxText))
+		entries[i].Time = cmp.Or(entries[i].Time, task.Time)
+		entries[i].Agent = cmp.Or(entries[i].Agent, task.Task.Agent)
+		if entries[i].Cost == nil && !entries[i].Unpriced {
+			entries[i].Cost = new(0.0)
+		}
+	}
+	for s := range task.Sums() {
+		entry := &entries[0]
+		for i := range entries {
+			if entries[i].Time.Before(s.Time) {
+				entry = &entries[i]
+			}
+		}
+		usd, priced := prices.Cost(&s)
+		entry.Unpriced = entry.Unpriced || !priced
+		entry.Estimated = entry.Estimated || prices.Rates(s.Tariff).Estimated
+		if entry.Unpriced {
+			entry.Cost = nil
+		} else {
+			*entry.Cost += usd
+		}
+	}
+}
+
+func (e *Engine) addLessonTexts(ctx context.Context, log []LogEntry) error {
+	if !e.HasBank() {
+		return nil
+	}
+	bank, err := e.Bank(ctx)
+	if err != nil {
+		return err
+	}
+	for _, entry := range log {
+		for i, offered := range entry.Lessons {
+			lesson, _, err := bank.Lesson(ctx, offered.ID)
+			if err != nil {
+				return err
+			}
+			entry.Lessons[i].Text = lesson.Text
+		}
+	}
+	return nil
+}
+
+// sessionLog returns the answer to /route log.
+func (e *Engine) sessionLog(ctx context.Context, id string) (string, error) {
+	const shown = 30
+	log, err := e.SessionLog(ctx, id, shown+1)
+	if err != nil {
+		return "", err
+	}
+	if len(log) == 0 {
+		return "Nothing has been routed in this session yet.", nil
+	}
+	var lines []string
+	if len(log) > shown {
+		log = log[1:]
+		lines = append(lines, fmt.Sprintf("The latest %d decisions. router log --session %s --limit 0 has all.", shown, id))
+	}
+	for _, entry := range log {
+		lines = append(lines, entry.Headline(e.Now().Location()))
+		for _, detail := range entry.Details() {
+			lines = append(lines, "    "+detail)
+		}
+	}
+	return textio.Printable(strings.Join(lines, "\n")), nil
+}
+
+// Headline says in one line when the decision was made, for whom, what was sent and
+// what that cost.
+func (l LogEntry) Headline(zone *time.Location) string {
+	clock := "--:--"
+	if !l.Time.IsZero() {
+		clock = l.Time.In(zone).Format("15:04")
+	}
+	parts := []string{clock, cmp.Or(l.Agent, "main"), l.Short()}
+	switch {
+	case l.Phase != "" && l.Guessed:
+		parts = append(parts, string(l.Phase)+" (guessed)")
+	case l.Phase != "":
+		parts = append(parts, string(l.Phase))
+	}
+	switch {
+	case l.Unpriced:
+		parts = append(parts, "no known price")
+	case l.Cost == nil:
+		parts = append(parts, "cost not read yet")
+	case l.Estimated:
+		parts = append(parts, textio.USD(*l.Cost)+" (estimated price)")
+	default:
+		parts = append(parts, textio.USD(*l.Cost))
+	}
+	return textio.OneLine(strings.Join(parts, " · "))
+}
+
+// Details returns a line each for the task, the reason and every lesson.
+func (l LogEntry) Details() []string {
+	const maxTask = 70 // bytes
+	var lines []string
+	if l.Task != "" {
+		lines = append(lines, "task: "+textio.Clip(textio.OneLine(l.Task), maxTask))
+	}
+	why := l.Source.String()
+	if l.Reason != "" {
+		why = fmt.Sprintf("%s (%s)", l.Reason, why)
+	}
+	if l.Decided != l.Route {
+		why += "; the router chose " + l.Decided.Short() + session.ModeNote(l.Mode)
+	}
+	lines = append(lines, "why: "+textio.OneLine(why))
+	for _, lesson := range l.Lessons {
+		lines = append(lines, "lesson: "+textio.OneLine(cmp.Or(lesson.Text, lesson.ID+", since forgotten")))
+	}
+	return lines
+}
