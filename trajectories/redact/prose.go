@@ -1,8 +1,16 @@
 package redact
 
-import (
-	"strings"
-	"unicode"
+import "strings"
+
+const (
+	// joining are the words that join a sentence together.
+	joining = "a an the and but or so if as at in on of to for from with without by since because when while after " +
+		"before though yet then now too very not no it its this that my your our i is was please every each again " +
+		"here there must should can"
+	// descriptions say something about a password, or give its type.
+	descriptions = "wrong right correct incorrect valid invalid empty blank weak strong short long optional sensitive " +
+		"enough broken still always never mandatory visible hidden shown sent reset lost unset present absent fine " +
+		"string text bytes password number boolean varchar unknown"
 )
 
 // passphrase finds the several words that follow "my password is". They end with
@@ -10,161 +18,140 @@ import (
 // if they start as a description does: "stored somewhere", "case sensitive".
 func passphrase(s string, start int, owned bool) span {
 	const mostWords = 12
-	const joining = "a an the and but or so if as at in on of to for from with without by since because when while after " +
-		"before though yet then now too very not no it its this that my your our i is was please every each again here there"
-	phrase, words := span{start, start}, 0
-	for i := start; words < mostWords && i < len(s) && is(s[i], letter); i = skip(s, phrase.end, blank) {
+	phrase := span{start, start}
+	words := 0
+	for i := start; words < mostWords && is(byteAt(s, i), letter); i = skip(s, phrase.end, blank) {
 		end := skip(s, i, letter|digit)
 		word := s[i:end]
 		if listed(word, joining) {
 			break
 		}
-		if words == 0 && (!only(word, letter) || participle(word) || strings.HasSuffix(word, "ly") || listed(word, "still always never just")) ||
-			words == 1 && (participle(word) || strings.HasSuffix(word, "ly") || listed(word, descriptions)) {
+		if words < 2 && (participle(word) || strings.HasSuffix(word, "ly")) ||
+			words == 0 && (!only(word, letter) || listed(word, "still always never just")) ||
+			words == 1 && listed(word, descriptions) {
 			return span{}
 		}
 		phrase.end = end
 		words++
 	}
-	if words < 2 || !owned && !endsClause(s[phrase.end:]) {
-		return span{}
-	}
-	return phrase
+	return when(words >= 2 && (owned || endsClause(s[phrase.end:])), phrase)
 }
 
-// foreignName returns the word for a password, in a script other than Latin,
-// that starts at i.
-func foreignName(s string, i int) span {
-	for _, name := range [...]string{"密码", "密碼", "口令", "密钥", "パスワード", "비밀번호", "пароль", "Пароль"} {
-		if s[i] == name[0] && strings.HasPrefix(s[i:], name) {
-			return span{i, i + len(name)}
-		}
-	}
-	return span{}
-}
-
-// foreignValue finds what follows a word for a password in another language.
-// Where that language is written in Latin letters, a plain word is as likely to
-// say "wrong", so it counts only at the end of a clause.
-func foreignValue(s string, name span) span {
-	l, start := linkAfter(s, name)
-	for _, verb := range [...]string{"ist", "lautet", "est", "c'est", "es", "é", "是", "为", "為", "は", "는", "：", "—"} {
-		end := start + len(verb)
-		if (l == apart || l == unrelated) && strings.HasPrefix(s[start:], verb) && end < len(s) && (!is(verb[0], letter) || !is(s[end], letter)) {
-			l, start = spoken, skip(s, end, blank)
-			for _, colon := range [...]string{":", "："} {
-				if strings.HasPrefix(s[start:], colon) {
-					start = skip(s, start+len(colon), blank)
-				}
-			}
-		}
-	}
-	if l == spoken {
-		if phrase := foreignPassphrase(s, start); phrase.found() {
-			return phrase
-		}
-	}
-	latin := is(s[name.start], wordByte)
-	v := valueIf(s, start, func(v string) bool { return !code(v) })
-	if !v.found() || v.start > start { // in quotes
-		if l < spoken || l == unrelated {
-			return span{}
-		}
-		return v
-	}
-	if i := strings.IndexFunc(s[v.start:v.end], func(r rune) bool { return r > '~' }); i >= 0 && !latin {
-		v.end = v.start + i // these scripts put no blank after a word
-	}
-	text := strings.TrimRight(s[v.start:v.end], ".,")
-	v.end = v.start + len(text)
-	plain := only(text, letter) && !describes(text) && !listed(text, foreignDescriptions) && (!latin || endsClause(s[v.end:]))
-	if l == tight || len(text) >= 6 && contains(text, digit) || l >= spoken && l != unrelated && (plain || len(text) >= 4 && unwordly(text)) {
-		return v
-	}
-	return span{}
-}
-
-// The words that say something about a password, and those that join a sentence
-// together, in the other languages that put blanks between words.
-const (
-	foreignDescriptions = "falsch richtig korrekt leer abgelaufen sicher unsicher vergessen erforderlich kurz lang schwach ungültig " +
-		"faux correct incorrect invalide valide vide obligatoire requis faible court long visible " +
-		"correcta incorrecta obligatoria segura corta larga correta incorreta errada vazia curta fout onjuist verlopen " +
-		"неверный неправильный пустой короткий обязателен"
-	foreignJoining = "le la les un une de du des et ou mais pour sur dans en à au avec sans pas plus trop très bien mal toujours encore déjà merci " +
-		"der die das ein eine und oder aber für auf in im zu mit ohne nicht sehr noch immer schon jetzt bitte danke " +
-		"el los las una y o pero para por con sin no muy demasiado siempre ya gracias a os as um uma e mas com sem não muito sempre já " +
-		"и или но для на в с без не очень слишком уже ещё это"
-)
-
-// foreignPassphrase is [passphrase] for those languages. Their descriptions are
-// known less well, so two words count only if they end the clause.
-func foreignPassphrase(s string, start int) span {
-	const mostWords, longestWord = 12, 64
-	phrase, words := span{start, start}, 0
-	for i := start; words < mostWords; i = skip(s, phrase.end, blank) {
-		rest := s[i:min(len(s), i+longestWord)]
-		word := strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, func(r rune) bool {
-			return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Digit)
-		}))
-		if word == "" || listed(word, foreignJoining) {
-			break
-		}
-		if words < 2 && listed(word, foreignDescriptions) || words == 0 && foreignParticiple(word) {
-			return span{}
-		}
-		phrase.end = i + len(word)
-		words++
-	}
-	if words < 2 || words == 2 && !endsClause(s[phrase.end:]) {
-		return span{}
-	}
-	return phrase
-}
-
-// foreignParticiple reports whether a word ends as "stocké" or "guardada" does,
-// or as an adverb.
-func foreignParticiple(word string) bool {
-	for _, ending := range [...]string{"é", "ée", "ado", "ada", "ido", "ida", "ment", "mente"} {
-		if strings.HasSuffix(word, ending) {
-			return true
-		}
-	}
-	return false
-}
-
-// labelledHex reports whether a long hexadecimal word is a key and no hash: one of
-// the few words before it names a secret, and none names a hash.
-func labelledHex(s string, word span) bool {
-	const shortest, gitHash, window = 32, 40, 80
-	hex := strings.TrimPrefix(s[word.start:word.end], "0x")
-	if len(hex) < shortest || !isHex(hex) || word.start > 0 && is(s[word.start-1], slash) {
-		return false
-	}
-	distance := 5 // in words
-	if len(hex) == gitHash {
-		distance = 2
-	}
-	before := s[max(0, word.start-window):word.start]
-	labelled := false
-	for end := len(before); end > 0; end-- {
-		start := end
-		for start > 0 && (is(before[start-1], wordByte) || before[start-1] > '~') {
-			start--
-		}
-		w := before[start:end]
-		if w == "" {
+// valueBefore finds the secret in "use … as the password" and "… is my token".
+func valueBefore(s string, name span, k kind) span {
+	const mostWords = 4 // as the new admin password
+	end := name.start
+	for n := 0; n < mostWords && is(byteAt(s, end-1), blank); n++ {
+		start := skipBack(s, end-1, letter)
+		if !listed(s[start:end-1], "as is for") || n == 0 && s[start] != 'a' {
+			end = start
 			continue
 		}
-		if listed(w, "commit commits revert reverts fix fixes since sha sha1 sha256 md5 hash digest checksum cache id") {
-			return false
+		v := span{start - 1, start - 1}
+		for v.start > max(0, start-reach/4) && s[v.start-1] > ' ' {
+			v.start--
 		}
-		k := kindOf(w)
-		if distance > 0 && (k == token || k == password || k == foreign || hasSuffixFold(w, "key") || listed(w, "keys clé clave chave schlüssel ключ")) {
-			labelled = true
+		if v.start < 0 {
+			break
 		}
-		distance--
-		end = start + 1
+		v = trim(s, v, quotes)
+		text := v.of(s)
+		isUsed := k == password && s[start] == 'a' && isQuoted(s, v)
+		return when(!placeholder(text) && (isUsed || looksSecret(text) && (k == password || isLongKey(text))), v)
 	}
-	return labelled
+	return span{}
+}
+
+// spokenPair finds the password in "log in with admin / …", "the credentials are
+// bob:…" and "sign in as bob with …". cue is the word that makes it about an account.
+func spokenPair(s string, cue span) span {
+	const mostWords = 8
+	near := upTo(s, cue.end, reach/2)
+	i := cue.end
+	hasParticle := hasPrefixFold(s[i:], " in") || hasPrefixFold(s[i:], " on")
+	if !hasParticle && listed(cue.of(s), "log logged logging sign signed") {
+		return span{}
+	}
+	isWeakCue := listed(cue.of(s), "account user username")
+	previous := cue.of(s)
+	for n := 0; n < mostWords && oneOf(byteAt(s, i), " :*/"); n++ {
+		start := skipAny(near, i, " :*(")
+		user := value(near, start)
+		i = skipAny(near, user.end, quotes)
+		if !user.found() || isWeakCue && n > 1 {
+			break
+		}
+		introduced := n == 0 || listed(previous, "with as using are is use") || strings.HasSuffix(previous, ":")
+		if secret := passwordOfPair(near, user, i, !isWeakCue); introduced && secret.found() {
+			return secret
+		}
+		if previous = user.of(s); strings.HasSuffix(previous, ".") {
+			break
+		}
+	}
+	return span{}
+}
+
+// passwordOfPair finds the password that is joined to a user, who ends at index
+// end. Only a sure cue lets a word or a mark with no blanks join them.
+func passwordOfPair(s string, user span, end int, sure bool) span {
+	const (
+		usualUsers = "admin administrator root test demo guest postgres"
+		otherWays  = "user username member email phone token otp sso oauth saml ldap passkey " +
+			"google github gitlab apple facebook microsoft twitter okta"
+	)
+	name := user.of(s)
+	if n := strings.IndexAny(name, "/:"); n > 0 {
+		v := trimEnd(s, span{user.start + n + 1, user.end}, ".,)")
+		isUsual := listed(name[:n], usualUsers)
+		isPlace := strings.Contains(v.of(s), "/") || strings.Contains(name[:n], ".") && !strings.Contains(name[:n], "@")
+		isWord := sure && isUsual && only(v.of(s), letter) && !describes(v.of(s)) && !listed(v.of(s), otherWays)
+		return when(isWord || (sure || isUsual) && !isPlace && !placeholder(v.of(s)) && looksSecret(v.of(s)), v)
+	}
+	for _, mark := range [...]string{" / ", " : ", " | ", " and ", " with ", " using ", ", "} {
+		isWord := len(mark) != len(" / ")
+		if !strings.HasPrefix(s[end:], mark) || listed(name, joining) || isWord && !sure {
+			continue
+		}
+		v, _ := candidate(s, end+len(mark))
+		if !isQuoted(s, v) {
+			v = trimEnd(s, v, ".,)")
+		}
+		text := v.of(s)
+		isAccount := listed(name, usualUsers) || strings.Contains(name, "@")
+		if isWord {
+			return when(looksSecret(text) && (isAccount || !only(text, letter|digit) || len(text) > len("OAuth2.0")), v)
+		}
+		isUser := strings.Contains(name, "@") || sure && only(name, lower|digit|joiner|dot) && !listed(name, otherWays)
+		return when(looksSecret(text) || isUser && !describes(text) && !listed(text, otherWays) && !isCode(text), v)
+	}
+	return span{}
+}
+
+// afterUsualUser finds the password in "admin / …" and in connect("root", "…").
+func afterUsualUser(s string, user span) span {
+	var v span
+	if after := s[user.end:]; strings.HasPrefix(after, " / ") {
+		v, _ = candidate(s, user.end+len(" / "))
+		v = trimEnd(s, v, ".,)")
+	} else if oneOf(byteAt(s, user.end), quotes) && byteAt(s, user.end+1) == ',' {
+		v = literalAt(s, skip(s, user.end+len(`",`), space))
+	}
+	return when(looksSecret(v.of(s)), v)
+}
+
+func endsClause(rest string) bool {
+	return rest == "" || oneOf(rest[0], "\r\n.,;") || strings.HasPrefix(rest, " and ")
+}
+
+// describes reports whether a word after "password is" or "password:" says
+// something about the password, or gives its type.
+func describes(word string) bool {
+	word = strings.TrimRight(word, "?!):")
+	return len(word) < 4 || participle(word) || listed(word, descriptions)
+}
+
+func participle(word string) bool {
+	return only(word, lower) && len(word) > len("red") &&
+		(strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing"))
 }

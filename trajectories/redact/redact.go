@@ -1,8 +1,11 @@
 // Package redact takes secrets out of text before it is stored or sent.
 //
-// It knows a secret by its shape (a provider's prefix, a JWT, a private key, a
-// long random token) or by what introduces it (a URL's user, an Authorization
-// header, API_KEY=, --password, "my password is", also in several other languages).
+// It knows a secret in two ways. One is its own shape: a provider's prefix, a
+// JWT, a private key, a long random token, a card number. The other is its place
+// in a structure: the value of a name that means a secret, in any of the usual
+// formats; the credentials in a connection string; a program's password flag or
+// piped input; a sentence that gives a password, in several languages.
+//
 // It spares git hashes, UUIDs, paths and identifiers, which carry a task's
 // meaning. A secret that looks like a word or a hash and that nothing introduces
 // is not found.
@@ -16,6 +19,9 @@ import "strings"
 // Mask stands in for each secret.
 const Mask = "[REDACTED]"
 
+// reach is how far from a word its context is read. It keeps the time linear.
+const reach = 512
+
 // String returns s with each secret replaced by [Mask]. Redacting the result
 // again changes nothing.
 func String(s string) string {
@@ -23,7 +29,9 @@ func String(s string) string {
 	// changing is contrived, and is given up to keep the time linear.
 	const maxPasses = 8
 	for range maxPasses {
-		masked := pass(s)
+		sc := scanner{text: s}
+		sc.scan()
+		masked := sc.masked()
 		if masked == s {
 			return s
 		}
@@ -35,119 +43,171 @@ func String(s string) string {
 // A span is the part s[start:end] of a text. The zero value is none.
 type span struct{ start, end int }
 
-func (p span) found() bool { return p.end > p.start }
+func (p span) found() bool        { return p.end > p.start }
+func (p span) of(s string) string { return s[p.start:p.end] }
 
-// pass masks what each word of s is, or introduces.
-func pass(s string) string {
+// A scanner goes once through a text, and asks of each word whether it is a
+// secret or introduces one.
+type scanner struct {
+	text   string
+	hidden []bool // for each byte of text; nil until a secret is found
+
+	command  command  // what has been seen of the shell command in hand
+	manifest manifest // the YAML document in hand
+	blockEnd int      // blocks of lines are read up to here, and not again
+	rows     span     // of the latest table, where no other table starts
+}
+
+func (sc *scanner) scan() {
 	const firstLeadByte = 0xC0 // of a character outside ASCII
-	var out strings.Builder
-	copied := 0
+	s := sc.text
 	for i := 0; i < len(s); {
-		var secret span
-		switch {
-		case is(s[i], wordByte):
+		switch c := s[i]; {
+		case c == ' ', sc.hidden != nil && sc.hidden[i]:
+			i++
+		case is(c, wordByte):
 			word := span{i, skip(s, i, wordByte)}
+			sc.word(withoutEscape(s, word))
 			i = word.end
-			if word.start > 0 && s[word.start-1] == '\\' && strings.IndexByte("nrt", s[word.start]) >= 0 {
-				word.start++ // an escape in quoted text
-			} else if word.start > 0 && s[word.start-1] == '%' && word.end-word.start > 2 && isHex(s[word.start:word.start+2]) {
-				word.start += 2 // an escape in a URL
-			}
-			secret = find(s, word)
-		case s[i] >= firstLeadByte:
+		case c >= firstLeadByte:
 			if name := foreignName(s, i); name.found() {
-				secret = foreignValue(s, name)
+				sc.hide(foreignValue(s, name))
 			}
 			i++
 		default:
+			sc.punctuation(i)
 			i++
 		}
-		if secret.found() {
-			out.WriteString(s[copied:secret.start])
-			out.WriteString(Mask)
-			copied, i = secret.end, max(i, secret.end)
-		}
 	}
-	if copied == 0 {
-		return s
-	}
-	return out.String() + s[copied:]
 }
 
-func find(s string, word span) span {
+// withoutEscape leaves out the end of a \n or a %20 that runs into a word.
+func withoutEscape(s string, word span) span {
+	text := word.of(s)
+	switch {
+	case byteAt(s, word.start-1) == '\\' && oneOf(text[0], "nrt"):
+		word.start++
+	case byteAt(s, word.start-1) == '%' && len(text) > 2 && isHex(text[:2]):
+		word.start += 2
+	}
+	return word
+}
+
+func (sc *scanner) word(word span) {
+	s := sc.text
 	if !word.found() {
-		return span{}
+		return
 	}
 	if secret := shaped(s, word); secret.found() {
-		return secret
+		sc.hide(secret)
+		return
 	}
 	if labelledHex(s, word) {
-		return word
+		sc.hide(word)
+		return
 	}
-	return introduced(s, word)
-}
-
-// Classes of byte.
-const (
-	lower = 1 << iota
-	upper
-	digit
-	joiner // - and _
-	slash  // the rest of base64: / and +
-	dot
-	blank
-
-	letter    = lower | upper
-	wordByte  = letter | digit | joiner
-	tokenByte = wordByte | slash
-)
-
-// classes is a constant in all but name: the linker lays it out.
-var classes = [256]uint8{
-	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
-	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
-	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
-	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
-	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
-	'-': joiner, '_': joiner, '/': slash, '+': slash, '.': dot, ' ': blank, '\t': blank,
-}
-
-func is(c byte, class uint8) bool { return classes[c]&class != 0 }
-
-// skip returns the first index from i on whose byte is not of a class.
-func skip(s string, i int, class uint8) int {
-	for i < len(s) && is(s[i], class) {
-		i++
+	if k := kindOf(s, word); k != harmless {
+		sc.secretName(word, k)
 	}
-	return i
+	if s[word.start] == '-' {
+		sc.hide(sc.command.flagValue(s, word))
+	}
+	var buffer [longestKeyword]byte
+	if lowered, ok := toLower(&buffer, word.of(s)); ok {
+		sc.keyword(word, lowered)
+		sc.command.notice(lowered)
+	}
 }
 
-func contains(s string, class uint8) bool {
-	for i := range len(s) {
-		if is(s[i], class) {
-			return true
+// secretName hides the value of a name that means a secret, wherever it stands.
+func (sc *scanner) secretName(name span, k kind) {
+	s := sc.text
+	if k == foreign {
+		sc.hide(foreignValue(s, wholeForeignName(s, name)))
+		return
+	}
+	sc.hide(assignedValue(s, name, k))
+	if k == password || k == token || k == clipped && isLabel(s, name) {
+		sc.hide(valueApart(s, name))
+		sc.hide(valueBefore(s, name, k))
+		sc.linesBelow(name)
+		sc.table(name)
+	}
+}
+
+// keyword hides what follows a word that introduces a secret without naming it.
+func (sc *scanner) keyword(word span, lowered []byte) {
+	s := sc.text
+	switch string(lowered) {
+	case "bearer":
+		sc.hide(bearerToken(s, word))
+	case "identified":
+		sc.hide(identifiedBy(s, word))
+	case "value", "parametervalue":
+		sc.hide(valueBeforeItsName(s, word))
+	case "data", "stringdata":
+		sc.secretData(word)
+	case "echo", "printf":
+		sc.hide(pipedSecret(s, word))
+	case "convertto-securestring", "add_user", "change_password", "wpa_passphrase", "htpasswd":
+		sc.hide(passwordOperand(s, word))
+	case "admin", "administrator", "root", "sa", "postgres":
+		sc.hide(afterUsualUser(s, word))
+	case "sqlplus", "sqlldr", "expdp", "impdp", "auth":
+		sc.hide(loginOperand(s, word))
+	case "login", "logon", "signin", "log", "logged", "logging", "sign", "signed", "authenticate",
+		"credentials", "creds", "account", "user", "username":
+		sc.hide(spokenPair(s, word))
+	}
+	if next := byteAt(s, word.end); next == '(' || next == '=' || next == ':' || next == ' ' {
+		sc.hide(credentialsInCall(s, word))
+	}
+}
+
+func (sc *scanner) punctuation(i int) {
+	s := sc.text
+	switch s[i] {
+	case ':':
+		sc.hide(urlPassword(s, i))
+		sc.hide(passwordFileEntry(s, i))
+	case '@':
+		sc.hide(passwordBeforeHost(s, i))
+	case '<':
+		sc.hide(sc.command.hereText(s, i))
+	case '/':
+		sc.hide(sc.command.slashFlagValue(s, i))
+	case '\n', ';', '|', '&':
+		if endsCommand(s, i) {
+			sc.command = command{}
 		}
 	}
-	return false
 }
 
-func only(s string, class uint8) bool { return skip(s, 0, class) == len(s) }
-
-func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+func (sc *scanner) hide(secret span) {
+	if !secret.found() || secret.of(sc.text) == Mask {
+		return
+	}
+	if sc.hidden == nil {
+		sc.hidden = make([]bool, len(sc.text))
+	}
+	for i := secret.start; i < secret.end; i++ {
+		sc.hidden[i] = true
+	}
 }
 
-func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
-}
-
-// listed reports whether word is one of the blank-separated words of list, in
-// any letter case.
-func listed(word, list string) bool {
-	for w := range strings.FieldsSeq(list) {
-		if len(w) == len(word) && strings.EqualFold(w, word) {
-			return true
+// masked returns the text with one mask for each run of hidden bytes.
+func (sc *scanner) masked() string {
+	if sc.hidden == nil {
+		return sc.text
+	}
+	var out strings.Builder
+	out.Grow(len(sc.text))
+	for i, hidden := range sc.hidden {
+		if !hidden {
+			out.WriteByte(sc.text[i])
+		} else if i == 0 || !sc.hidden[i-1] {
+			out.WriteString(Mask)
 		}
 	}
-	return false
+	return out.String()
 }

@@ -91,6 +91,18 @@ var secrets = []string{
 	"here is the key for the staging account:\n«0123456789abcdef0123456789abcdef»",
 	"wallet key «0x0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef»",
 	"my token, «3f9c2ab7d1e04c5f8a6b9d0e1f2a3b4c5d6e7f80»",
+	"DB_PASSWORD=«ab;cd'ef\\gh» make",
+	"Server=x;Password=«sword fish»;User Id=app",
+	`password = "«sword\"fish»"`,
+	"db:\n  password: «correct horse battery» # old\n",
+	"TOKEN_FOR_CI=«a1b2c3d4»",
+	"sqlplus scott/«tiger»@db",
+	"log in with admin / «swordfish»",
+	"card «4111 1111 1111 1111» 12/30",
+	"«5555-5555-5555-4444»",
+	`{"pan": "«378282246310005»"}`,
+	"cvv: «123»",
+	"my PIN is «4821».",
 }
 
 var harmless = []string{
@@ -127,6 +139,18 @@ var harmless = []string{
 	"mkdir -p build && git push -u origin main && docker run -u 1:1 -p 80:80 x",
 	"login --password-stdin --token $TOKEN",
 	"-----BEGIN CERTIFICATE-----",
+	"uses: actions/checkout@v4; go get github.com/pkg/errors@latest; npm i @types/node@next; img/logo@2x.png",
+	"FROM node:22@sha256:abcdef; mailto:bob@example.com; git@example.com:shop/api.git; owner/repo@main",
+	"cart.go:1234:5:error:undefined, fe80:1234:abcd:ef01:1, 10:30:00, arn:aws:iam::123456789012:role/x",
+	"4111 1111 1111 1112, 1767225600000, 20260102150405, 0.4111111111111111",
+	"PWD=/home/dev/shop OLDPWD=/tmp; gpio pin 13; pin 1.22.3",
+	`fields = ["password", "email"]; parser.add_argument("--password", "-p")`,
+	"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n- name: PORT\n  value: 5432",
+	"| `password` | string | yes | The user's password |",
+	"log in with Google / GitHub; the login page is in src/login2.tsx; sign in with email and OAuth2",
+	"docker run --name mongo -p 27017:27017 mongo; journalctl -u nginx -p err; mysql -u root -p shop",
+	"echo $TOKEN | docker login --password-stdin; echo done | tee log; echo a1b2c3 | grep secret",
+	"kind: ConfigMap\ndata:\n  level: debug",
 }
 
 func TestSecrets(t *testing.T) {
@@ -169,8 +193,8 @@ func TestRandomTokensAreFound(t *testing.T) {
 }
 
 func FuzzString(f *testing.F) {
-	for _, s := range append(secrets, harmless...) {
-		f.Add(strings.NewReplacer("«", "", "»", "").Replace(s))
+	for _, s := range examples() {
+		f.Add(s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
 		once := redact.String(s)
@@ -193,9 +217,20 @@ func BenchmarkString(b *testing.B) {
 		{"prefixes", "sk-"},
 		{"options", "-p "},
 		{"path", "a/"},
+		{"records", `"password" `},
+		{"values", "value: a "},
+		{"tables", "a,password\n"},
+		{"cells", "|password"},
+		{"blocks", " password: |\n"},
+		{"manifests", "kind: Secret\ndata: {"},
+		{"pipes", "echo a |"},
+		{"logins", "login "},
+		{"hosts", "a@"},
+		{"colons", "a:"},
+		{"digits", "4111 "},
 	} {
 		b.Run(unit.name, func(b *testing.B) {
-			s := strings.Repeat(unit.text, 1<<20/len(unit.text))
+			s := strings.Repeat(unit.text, 1<<18/len(unit.text))
 			b.SetBytes(int64(len(s)))
 			for b.Loop() {
 				redact.String(s)

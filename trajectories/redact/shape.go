@@ -9,6 +9,9 @@ func shaped(s string, word span) span {
 			return key
 		}
 	}
+	if card := cardNumber(s, word); card.found() {
+		return card
+	}
 	const shortestKey = 14
 	dotted := word.end+1 < len(s) && s[word.end] == '.' && is(s[word.end+1], wordByte)
 	if word.end-word.start >= shortestKey || dotted {
@@ -43,17 +46,42 @@ type prefix struct {
 }
 
 var prefixes = [...]prefix{
-	{"sk-ant-", 8, wordByte, 0}, {"sk-proj-", 8, wordByte, 0}, {"sk-", 16, digit | upper, 0},
-	{"sk_live_", 8, wordByte, 0}, {"sk_test_", 8, wordByte, 0}, {"rk_live_", 8, wordByte, 0}, {"whsec_", 16, wordByte, slash},
-	{"ghp_", 16, wordByte, 0}, {"gho_", 16, wordByte, 0}, {"ghu_", 16, wordByte, 0}, {"ghs_", 16, wordByte, 0},
-	{"ghr_", 16, wordByte, 0}, {"github_pat_", 16, wordByte, 0}, {"glpat-", 12, wordByte, 0},
-	{"xoxb-", 10, wordByte, 0}, {"xoxp-", 10, wordByte, 0}, {"xoxa-", 10, wordByte, 0}, {"xoxs-", 10, wordByte, 0},
-	{"xapp-", 16, digit, 0}, {"AKIA", 16, upper | digit, 0}, {"ASIA", 16, digit, 0},
-	{"AIza", 30, wordByte, 0}, {"GOCSPX-", 16, wordByte, 0}, {"ya29.", 20, wordByte, dot},
-	{"npm_", 30, digit | upper, 0}, {"pypi-", 40, digit | upper, 0}, {"hf_", 30, upper, 0}, {"gsk_", 30, digit | upper, 0},
-	{"xai-", 30, digit | upper, 0}, {"dop_v1_", 30, wordByte, 0}, {"shpat_", 30, wordByte, 0}, {"dapi", 32, digit, 0},
-	{"SG.", 40, digit, dot}, {"hvs.", 20, digit | upper, 0}, {"AGE-SECRET-KEY-", 30, wordByte, 0},
-	{"eyJ", 24, wordByte, dot}, // a JWT: {" in base64
+	{text: "sk-ant-", body: 8, needs: wordByte},
+	{text: "sk-proj-", body: 8, needs: wordByte},
+	{text: "sk-", body: 16, needs: digit | upper},
+	{text: "sk_live_", body: 8, needs: wordByte},
+	{text: "sk_test_", body: 8, needs: wordByte},
+	{text: "rk_live_", body: 8, needs: wordByte},
+	{text: "whsec_", body: 16, needs: wordByte, also: slash},
+	{text: "ghp_", body: 16, needs: wordByte},
+	{text: "gho_", body: 16, needs: wordByte},
+	{text: "ghu_", body: 16, needs: wordByte},
+	{text: "ghs_", body: 16, needs: wordByte},
+	{text: "ghr_", body: 16, needs: wordByte},
+	{text: "github_pat_", body: 16, needs: wordByte},
+	{text: "glpat-", body: 12, needs: wordByte},
+	{text: "xoxb-", body: 10, needs: wordByte},
+	{text: "xoxp-", body: 10, needs: wordByte},
+	{text: "xoxa-", body: 10, needs: wordByte},
+	{text: "xoxs-", body: 10, needs: wordByte},
+	{text: "xapp-", body: 16, needs: digit},
+	{text: "AKIA", body: 16, needs: upper | digit},
+	{text: "ASIA", body: 16, needs: digit},
+	{text: "AIza", body: 30, needs: wordByte},
+	{text: "GOCSPX-", body: 16, needs: wordByte},
+	{text: "ya29.", body: 20, needs: wordByte, also: dot},
+	{text: "npm_", body: 30, needs: digit | upper},
+	{text: "pypi-", body: 40, needs: digit | upper},
+	{text: "hf_", body: 30, needs: upper},
+	{text: "gsk_", body: 30, needs: digit | upper},
+	{text: "xai-", body: 30, needs: digit | upper},
+	{text: "dop_v1_", body: 30, needs: wordByte},
+	{text: "shpat_", body: 30, needs: wordByte},
+	{text: "dapi", body: 32, needs: digit},
+	{text: "SG.", body: 40, needs: digit, also: dot},
+	{text: "hvs.", body: 20, needs: digit | upper},
+	{text: "AGE-SECRET-KEY-", body: 30, needs: wordByte},
+	{text: "eyJ", body: 24, needs: wordByte, also: dot}, // a JWT: {" in base64
 }
 
 // providerKey finds a key at the start of word or of one of its parts.
@@ -158,4 +186,44 @@ func sayable(piece string) bool {
 		}
 	}
 	return is(piece[0], digit) || vowels*5 >= len(piece) && rare*6 <= len(piece)
+}
+
+// labelledHex reports whether a long hexadecimal word is a key and no hash: one of
+// the few words before it names a secret, and none names a hash.
+func labelledHex(s string, word span) bool {
+	const (
+		shortest, gitHash, window = 32, 40, 80
+
+		hashWords = "commit commits revert reverts fix fixes since sha sha1 sha256 md5 hash digest checksum cache id"
+		keyWords  = "keys clé clave chave schlüssel ключ"
+	)
+	hex := strings.TrimPrefix(word.of(s), "0x")
+	if len(hex) < shortest || !isHex(hex) || is(byteAt(s, word.start-1), slash) {
+		return false
+	}
+	distance := 5 // in words
+	if len(hex) == gitHash {
+		distance = 2
+	}
+	before := s[max(0, word.start-window):word.start]
+	labelled := false
+	for end := len(before); end > 0; end-- {
+		start := end
+		for start > 0 && (is(before[start-1], wordByte) || before[start-1] > '~') {
+			start--
+		}
+		w := before[start:end]
+		if w == "" {
+			continue
+		}
+		if listed(w, hashWords) {
+			return false
+		}
+		k := kindOfEnding(w)
+		namesSecret := k == token || k == password || k == foreign || hasSuffixFold(w, "key") || listed(w, keyWords)
+		labelled = labelled || distance > 0 && namesSecret
+		distance--
+		end = start + 1
+	}
+	return labelled
 }
