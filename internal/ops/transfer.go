@@ -37,24 +37,24 @@ type Transferred struct {
 	Known    int `json:"alreadyKnown"` // this project has its own, or was told to forget it
 }
 
-// errRehearsed takes back the transaction of a dry run.
-var errRehearsed = errors.New("only a dry run")
+// errDryRun takes back the transaction of a dry run.
+var errDryRun = errors.New("only a dry run")
 
 // Transfer copies lessons from another project into this one, marked with where
 // they came from. It replaces none that this project has.
-func (h *Handlers) Transfer(ctx context.Context, req TransferRequest) (Transferred, error) {
-	lessons, source, err := h.lessonsToTransfer(ctx, req)
+func (o *Operations) Transfer(ctx context.Context, req TransferRequest) (Transferred, error) {
+	lessons, source, err := o.lessonsToTransfer(ctx, req)
 	if err != nil {
 		return Transferred{}, err
 	}
-	bank, err := bankToWrite(ctx, h.Engine)
+	bank, err := bankToWrite(ctx, o.engine)
 	if err != nil {
 		return Transferred{}, err
 	}
 	res := Transferred{Source: source, DryRun: req.DryRun, Lessons: []trajectories.Lesson{}}
 	lessons = slices.DeleteFunc(lessons, func(l trajectories.Lesson) bool {
 		switch {
-		case !mentions(l, req.Filter):
+		case !mentions(l, req.Filter) || o.engine.Gate().ExcludesLesson(l):
 			res.Filtered++
 		case l.Confidence < req.MinConfidence:
 			res.Unsure++
@@ -65,10 +65,10 @@ func (h *Handlers) Transfer(ctx context.Context, req TransferRequest) (Transferr
 	})
 	err = bank.Update(ctx, func(tx *reasoningbank.Tx) error {
 		for _, l := range lessons {
-			// The trajectories that bore it out stay behind.
-			l.Project, l.Support, l.Against, l.Time = h.Engine.Project(), nil, nil, time.Time{}
-			if !strings.HasPrefix(l.Origin, reasoningbank.OriginTeam) {
-				l.Origin = source
+			l, ok := o.engine.Gate().Lesson(transplant(l, source, o.engine.Project()))
+			if !ok {
+				res.Filtered++
+				continue
 			}
 			l.ID = bank.LessonID(l)
 			if err := res.copy(tx, l); err != nil {
@@ -76,61 +76,92 @@ func (h *Handlers) Transfer(ctx context.Context, req TransferRequest) (Transferr
 			}
 		}
 		if req.DryRun {
-			return errRehearsed
+			return errDryRun
 		}
 		return nil
 	})
-	if errors.Is(err, errRehearsed) {
+	if errors.Is(err, errDryRun) {
 		err = nil
 	}
 	return res, err
 }
 
+// transplant returns a lesson as another project is to hold it. The trajectories that
+// bore it out stay behind, and a note that a model wrote does not become the user's.
+func transplant(l trajectories.Lesson, source, project string) trajectories.Lesson {
+	l.Project = project
+	l.Support = nil
+	l.Against = nil
+	l.Time = time.Time{}
+	switch {
+	case strings.HasPrefix(l.Origin, reasoningbank.OriginTeam):
+	case strings.HasPrefix(l.Origin, reasoningbank.OriginAgent):
+		l.Origin = reasoningbank.OriginAgent + ":" + source
+	default:
+		l.Origin = source
+	}
+	return l
+}
+
+// copy stores a lesson, unless the project has it or was told to forget it.
 func (t *Transferred) copy(tx *reasoningbank.Tx, l trajectories.Lesson) error {
 	_, known, err := tx.Lesson(l.ID)
 	if err != nil {
 		return err
 	}
-	if !known {
-		if _, err := tx.Remember(l); err != nil {
-			return err
-		}
-		stored, added, err := tx.Lesson(l.ID)
-		if added || err != nil {
-			t.Transferred, t.Lessons = t.Transferred+1, append(t.Lessons, stored)
-			return err
-		}
+	if known {
+		t.Known++
+		return nil
 	}
-	t.Known++
+	if _, err := tx.Remember(l); err != nil {
+		return err
+	}
+	stored, added, err := tx.Lesson(l.ID)
+	if err != nil {
+		return err
+	}
+	if !added {
+		t.Known++
+		return nil
+	}
+	t.Transferred++
+	t.Lessons = append(t.Lessons, stored)
 	return nil
 }
 
-func (h *Handlers) lessonsToTransfer(ctx context.Context, req TransferRequest) (_ []trajectories.Lesson, source string, err error) {
+func (o *Operations) lessonsToTransfer(ctx context.Context, req TransferRequest) (
+	lessons []trajectories.Lesson, source string, err error,
+) {
 	if err := need("source project", req.Source, maxPath); err != nil {
 		return nil, "", err
 	}
-	from := h.Engine.In(req.Source)
-	switch source = from.Project(); {
+	from := o.engine.In(req.Source)
+	source = from.Project()
+	switch {
 	case !(req.MinConfidence >= 0 && req.MinConfidence <= 1):
-		return nil, "", invalidf("a confidence of %v is not between 0 and 1", req.MinConfidence)
+		return nil, "", Invalidf("a confidence of %v is not between 0 and 1", req.MinConfidence)
 	case from.Excluded():
 		return nil, "", fmt.Errorf("%s is listed under exclude in the config", req.Source)
 	}
-	bank, err := h.Engine.Bank(ctx)
+	bank, err := o.engine.Bank(ctx)
 	if err != nil {
 		return nil, "", err
 	}
 	// A project that has been deleted may still have lessons, under its own path.
-	lessons, err := bank.Lessons(ctx, reasoningbank.Filter{Project: source})
+	lessons, err = bank.Lessons(ctx, reasoningbank.Filter{Project: source})
+	if err != nil {
+		return nil, "", err
+	}
 	if _, missing := os.Stat(from.Dir); missing != nil && (len(lessons) == 0 || source != from.Dir) {
 		return nil, "", fmt.Errorf("there is no project at %s", req.Source)
 	}
-	if source == h.Engine.Project() {
+	if source == o.engine.Project() {
 		return nil, "", fmt.Errorf("%s is in this same project", req.Source)
 	}
-	return lessons, source, err
+	return lessons, source, nil
 }
 
+// mentions reports whether a filter is a lesson's kind, or text in it, where * is any text.
 func mentions(l trajectories.Lesson, filter string) bool {
 	filter = strings.ToLower(strings.TrimSpace(filter))
 	text := strings.ToLower(l.Key + "\n" + l.Cue + "\n" + l.Text)

@@ -19,6 +19,12 @@ type manifest struct {
 	checks       []string // command lines
 }
 
+// UsualChecks returns the checks that follow from a project's language alone. No
+// word of them comes from a repository.
+func UsualChecks() []string {
+	return []string{"go test ./...", "go vet ./...", "cargo test", "cargo clippy", "pytest", "mvn test", "gradle test"}
+}
+
 // A parser reads a manifest, and may ask whether another file is there.
 type parser func(text string, has func(name string) bool) (manifest, error)
 
