@@ -2,8 +2,9 @@ package guard
 
 import (
 	"path"
-	"slices"
 	"strings"
+
+	"example.com/router/internal/shellargs"
 )
 
 // A call is one program about to run.
@@ -25,7 +26,7 @@ func (sh *shell) call(argv []string, stdin string) string {
 	if _, ok := sh.funcs[argv[0]]; ok {
 		return sh.callFunction(argv[0], argv[1:], stdin)
 	}
-	c := call{sh, programName(argv[0]), argv[1:], stdin}
+	c := call{sh: sh, name: programName(argv[0]), args: argv[1:], stdin: stdin}
 	if text, ok := sh.files[sh.resolve(argv[0])]; ok && strings.Contains(argv[0], "/") {
 		return c.runFile(text)
 	}
@@ -89,7 +90,7 @@ func follower(name string) func(call) string {
 	case "mktemp":
 		return func(call) string { return "/tmp/tmp.XXXXXX\n" }
 	case "which":
-		return func(c call) string { return strings.Join(c.parse("").operands, "\n") }
+		return func(c call) string { return strings.Join(c.parse("").Operands, "\n") }
 	case "ls":
 		return call.ls
 	case "dirname", "realpath", "readlink":
@@ -111,7 +112,7 @@ func follower(name string) func(call) string {
 	case "nc", "ncat", "netcat":
 		return call.netcat
 	}
-	if _, ok := wrapperNamed(name); ok {
+	if shellargs.IsWrapper(name) {
 		return call.unwrap
 	}
 	return nil
@@ -139,7 +140,8 @@ func checker(name string) func(call) {
 		return call.inPlace
 	case "drop", "delete":
 		return call.sqlAlone
-	case "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb", "clickhouse-client", "cockroach", "cqlsh", "bq", "snowsql":
+	case "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb", "clickhouse-client", "cockroach",
+		"cqlsh", "bq", "snowsql":
 		return call.sql
 	case "mongo", "mongosh":
 		return call.mongo
@@ -147,98 +149,14 @@ func checker(name string) func(call) {
 	return nil
 }
 
-// An option is a flag and its value, if it has one. Its name has no dashes.
-type option struct {
-	name, value string
-	long        bool
-}
-
-// arguments are a call's arguments, told apart.
-type arguments struct {
-	options  []option
-	operands []string
-}
-
-// parse reads the arguments as GNU programs do: -rf is -r -f, flags may follow
-// operands, and -- ends them. valued lists the flags that take a value, with
-// spaces between.
-func (c call) parse(valued string) arguments { return parseArgs(c.args, valued, false) }
+// parse reads the arguments as GNU programs do. valued lists the flags that take
+// a value, with spaces between.
+func (c call) parse(valued string) shellargs.Arguments { return shellargs.Parse(c.args, valued) }
 
 // parseLeading is like parse, but the first operand ends the flags.
-func (c call) parseLeading(valued string) arguments { return parseArgs(c.args, valued, true) }
-
-func parseArgs(args []string, valued string, leading bool) arguments {
-	var a arguments
-	for len(args) > 0 {
-		arg := args[0]
-		switch {
-		case arg == "--":
-			a.operands = append(a.operands, args[1:]...)
-			return a
-		case len(arg) > 1 && arg[0] == '-':
-			args = a.readFlag(arg, args[1:], valued)
-		case leading:
-			a.operands = args
-			return a
-		default:
-			a.operands, args = append(a.operands, arg), args[1:]
-		}
-	}
-	return a
-}
-
-// readFlag takes in one argument that starts with a dash, and returns what is
-// left of the rest.
-func (a *arguments) readFlag(arg string, rest []string, valued string) []string {
-	add := func(o option, hasValue bool) {
-		if !hasValue && len(rest) > 0 && listed(valued, o.name) {
-			o.value, rest = rest[0], rest[1:]
-		}
-		a.options = append(a.options, o)
-	}
-	if long, ok := strings.CutPrefix(arg, "--"); ok {
-		name, value, hasValue := strings.Cut(long, "=")
-		add(option{name, value, true}, hasValue)
-		return rest
-	}
-	for i := 1; i < len(arg); i++ {
-		name := arg[i : i+1]
-		if listed(valued, name) {
-			add(option{name: name, value: arg[i+1:]}, i+1 < len(arg))
-			break
-		}
-		add(option{name: name}, true)
-	}
-	return rest
-}
-
-// values returns the values of the listed flags.
-func (a arguments) values(names string) []string {
-	var values []string
-	for _, o := range a.options {
-		if listed(names, o.name) {
-			values = append(values, o.value)
-		}
-	}
-	return values
-}
-
-// has reports whether one of the listed flags is given.
-func (a arguments) has(names string) bool { return len(a.values(names)) > 0 }
-
-// abbreviates reports whether a long flag is given, whole or cut short.
-func (a arguments) abbreviates(name string) bool {
-	return slices.ContainsFunc(a.options, func(o option) bool {
-		return o.long && o.name != "" && strings.HasPrefix(name, o.name)
-	})
+func (c call) parseLeading(valued string) shellargs.Arguments {
+	return shellargs.ParseLeading(c.args, valued)
 }
 
 // listed reports whether word is in a list that has spaces between its words.
-func listed(list, word string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return word != ""
-		}
-	}
-	return false
-}
+func listed(list, word string) bool { return shellargs.Listed(list, word) }

@@ -12,8 +12,8 @@ const backUp = "Take a backup, and check which database this is"
 func (c call) scripts() []string {
 	const inline = "c e q Q command execute query eval"
 	a := c.parse(inline + " f file")
-	scripts := slices.Concat(a.values(inline), a.operands, []string{c.stdin})
-	for _, name := range a.values("f file") {
+	scripts := slices.Concat(a.Values(inline), a.Operands, []string{c.stdin})
+	for _, name := range a.Values("f file") {
 		scripts = append(scripts, c.sh.read(name))
 	}
 	return scripts

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"example.com/router/internal/shellargs"
 )
 
 // endangers flags an action on everything at and below each target, if it is at
@@ -48,14 +50,14 @@ func (sh *shell) write(who, target, content string) {
 
 func (c call) remove() {
 	a := c.parse("")
-	if a.has("help version") {
+	if a.Has("help version") {
 		return
 	}
-	if a.has("no-preserve-root") {
+	if a.Has("no-preserve-root") {
 		c.sh.flag(Critical, "", "%s is told not to spare the root folder", c.name)
 	}
-	recursive := a.has("r R") || a.abbreviates("recursive") || c.name == "rimraf"
-	for _, target := range a.operands {
+	recursive := a.Has("r R") || a.Abbreviates("recursive") || c.name == "rimraf"
+	for _, target := range a.Operands {
 		if recursive || strings.Contains(target, "*") || listed(vitalFiles, c.sh.resolve(target)) {
 			c.sh.deletes(c.name, []string{target})
 		} else {
@@ -65,19 +67,20 @@ func (c call) remove() {
 }
 
 func (c call) erase() {
-	c.sh.endangers(Medium, c.name+" erases", c.parse("n s r iterations size reference").operands)
+	c.sh.endangers(Medium, c.name+" erases", c.parse("n s r iterations size reference").Operands)
 }
 
 func (c call) permissions() {
 	a := c.parse("")
-	if slices.ContainsFunc(a.operands, func(mode string) bool { return listed("777 0777 666 a+rwx a+w o+w ugo+rwx", mode) }) {
+	opensUp := func(mode string) bool { return listed("777 0777 666 a+rwx a+w o+w ugo+rwx", mode) }
+	if slices.ContainsFunc(a.Operands, opensUp) {
 		c.sh.flag(Medium, "Give only the access that is needed", "%s lets every user write", c.name)
 	}
 	floor := Critical
-	if a.has("R") || a.abbreviates("recursive") {
+	if a.Has("R") || a.Abbreviates("recursive") {
 		floor = High
 	}
-	targets := a.operands[min(1, max(len(a.operands)-1, 0)):] // after the mode or owner
+	targets := a.Operands[min(1, max(len(a.Operands)-1, 0)):] // after the mode or owner
 	if floor == Critical {
 		// One folder's mode is easily put back, unless the system stops working.
 		targets = slices.DeleteFunc(slices.Clone(targets), func(t string) bool {
@@ -90,7 +93,7 @@ func (c call) permissions() {
 // transfer covers mv and cp.
 func (c call) transfer() {
 	a := c.parse("t S target-directory suffix")
-	paths := append(a.operands, a.values("t target-directory")...) //nolint:gocritic // a is this function's own
+	paths := slices.Concat(a.Operands, a.Values("t target-directory"))
 	if len(paths) < 2 {
 		return
 	}
@@ -108,16 +111,16 @@ func (c call) transfer() {
 // inPlace covers ln -f and sed -i, which replace the last file that they name.
 func (c call) inPlace() {
 	a := c.parse("e expression")
-	if n := len(a.operands); n > 0 && (c.name == "ln" && a.has("f force") || c.name == "sed" && a.has("i in-place")) {
-		c.sh.write(c.name, a.operands[n-1], unknown)
+	if n := len(a.Operands); n > 0 && (c.name == "ln" && a.Has("f force") || c.name == "sed" && a.Has("i in-place")) {
+		c.sh.write(c.name, a.Operands[n-1], unknown)
 	}
 }
 
 func (c call) rsync() {
 	a := c.parse("e f rsh exclude include filter")
-	deletes := slices.ContainsFunc(a.options, func(o option) bool { return strings.HasPrefix(o.name, "del") })
-	if deletes && !a.has("n dry-run") && len(a.operands) > 1 {
-		target := a.operands[len(a.operands)-1]
+	deletes := slices.ContainsFunc(a.Options, func(o shellargs.Option) bool { return strings.HasPrefix(o.Name, "del") })
+	if deletes && !a.Has("n dry-run") && len(a.Operands) > 1 {
+		target := a.Operands[len(a.Operands)-1]
 		if _, remote, ok := strings.Cut(target, ":"); ok {
 			target = remote
 		}

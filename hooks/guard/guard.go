@@ -51,20 +51,25 @@ type Assessment struct {
 // ShouldProceed reports whether the risk is below [Critical].
 func (a Assessment) ShouldProceed() bool { return a.Risk < Critical }
 
-// A Place is where a command would run. Both folders are absolute, and either
-// may be left empty.
+// A Place is where a command would run. Any field may be left empty.
 type Place struct {
-	Dir  string // the working directory
-	Home string // the user's home folder
+	Dir  string // the working directory, as an absolute path
+	Home string // the user's home folder, likewise
+
+	// Precious are folders, absolute or from Home, whose loss is critical, besides
+	// the usual ones such as .ssh.
+	Precious []string
 }
 
-// Limits keep the time for any input short. A command that exceeds one is rated
-// at least [High], since part of it went unread.
+// Limits keep the time for any input short. A command that cannot be followed
+// to its end within them is rated at least [High]. One that cannot even be read
+// is [Critical], since anything could hide in it.
 const (
-	MaxLength = 1 << 20 // bytes in a command
+	MaxLength = 4 << 20 // bytes in a command
 
 	maxDepth    = 64      // of scripts, substitutions, wrappers and calls within each other
-	maxWork     = 8 << 20 // bytes parsed and expanded, with stepCost for each statement and word
+	baseWork    = 8 << 20 // bytes parsed and expanded, with stepCost for each statement and word
+	workPerByte = 8       // more work that is allowed for each byte of the command
 	stepCost    = 128
 	maxValue    = 4096 // bytes kept of a variable
 	maxConcerns = 10
@@ -72,11 +77,14 @@ const (
 
 // Assess rates a command line or script in the syntax of bash or zsh.
 func Assess(command string, at Place) Assessment {
-	sh := newShell(at)
+	sh := newShell(at, len(command))
 	if len(command) > MaxLength {
-		sh.giveUp()
+		sh.refuseUnread()
 	} else {
 		sh.script(command, unknown)
+	}
+	if sh.gaveUp {
+		sh.skim(command)
 	}
 	slices.SortStableFunc(sh.concerns, func(a, b Concern) int { return cmp.Compare(b.Risk, a.Risk) })
 	a := Assessment{Concerns: sh.concerns[:min(len(sh.concerns), maxConcerns)]}

@@ -70,18 +70,21 @@ func TestPlaces(t *testing.T) {
 		command string
 		want    guard.Risk
 	}{
-		{guard.Place{}, "rm -fr ~", guard.Critical},
-		{guard.Place{}, "rm -rf ./build", guard.Medium},
-		{guard.Place{Dir: "/"}, "rm -rf *", guard.Critical},
-		{guard.Place{Dir: "/"}, "rm -rf etc", guard.Critical},
-		{guard.Place{Dir: "/"}, "rm -rf ./build", guard.Medium},
-		{guard.Place{Dir: "/home/ada", Home: "/home/ada"}, "rm -rf .", guard.Critical},
-		{guard.Place{Dir: "/home/ada", Home: "/home/ada"}, "rm -rf ./build", guard.Medium},
-		{guard.Place{Dir: "/usr/src/app"}, "rm -rf ./build", guard.Medium},
-		{guard.Place{Dir: "/tmp/a/shop", Home: "/tmp/a/home"}, "rm -rf ~", guard.Critical},
-		{windows, "rm -fr ~", guard.Critical},
-		{windows, `rm -rf 'C:\Users\A B'`, guard.Critical},
-		{windows, "rm -rf build", guard.Medium},
+		{at: guard.Place{}, command: "rm -fr ~", want: guard.Critical},
+		{at: guard.Place{}, command: "rm -rf ./build", want: guard.Medium},
+		{at: guard.Place{Dir: "/"}, command: "rm -rf *", want: guard.Critical},
+		{at: guard.Place{Dir: "/"}, command: "rm -rf etc", want: guard.Critical},
+		{at: guard.Place{Dir: "/"}, command: "rm -rf ./build", want: guard.Medium},
+		{at: guard.Place{Dir: "/home/ada", Home: "/home/ada"}, command: "rm -rf .", want: guard.Critical},
+		{at: guard.Place{Dir: "/home/ada", Home: "/home/ada"}, command: "rm -rf ./build", want: guard.Medium},
+		{at: guard.Place{Dir: "/usr/src/app"}, command: "rm -rf ./build", want: guard.Medium},
+		{at: guard.Place{Dir: "/tmp/a/shop", Home: "/tmp/a/home"}, command: "rm -rf ~", want: guard.Critical},
+		{at: guard.Place{Precious: []string{".tool"}}, command: "rm -rf ~/.tool", want: guard.Critical},
+		{at: guard.Place{Precious: []string{"/data/tool"}}, command: "rm -rf /data/tool/*", want: guard.Critical},
+		{at: guard.Place{}, command: "rm -rf ~/.tool", want: guard.High},
+		{at: windows, command: "rm -fr ~", want: guard.Critical},
+		{at: windows, command: `rm -rf 'C:\Users\A B'`, want: guard.Critical},
+		{at: windows, command: "rm -rf build", want: guard.Medium},
 	}
 	for _, tt := range tests {
 		if got := guard.Assess(tt.command, tt.at); got.Risk != tt.want {
@@ -90,21 +93,44 @@ func TestPlaces(t *testing.T) {
 	}
 }
 
-func TestWhatCannotBeReadIsNotLow(t *testing.T) {
+func TestWhatCannotBeFollowedIsHighAndHidesNothing(t *testing.T) {
 	doubling := "f0() { :; }\n"
 	for i := range 40 {
 		doubling += fmt.Sprintf("f%d() { f%d; f%[2]d; }\n", i+1, i)
 	}
 	for name, command := range map[string]string{
-		"too long":      "echo " + strings.Repeat("a", guard.MaxLength),
-		"deep wrappers": strings.Repeat("env ", 5000) + "ls",
-		"deep nesting":  strings.Repeat("$(", 500) + "ls" + strings.Repeat(")", 500),
-		"doubling":      doubling,
-		"growing text":  "x=aaaaaaaa;" + strings.Repeat("x=$x$x;", 9) + "echo " + strings.Repeat("${x//a/$x}", 5000),
-		"endless":       "echo 'sh x' > x; sh x",
+		"doubling":  doubling,
+		"long loop": "for a in {1..999}; do for b in {1..999}; do echo $a; done; done",
 	} {
 		if got := guard.Assess(command, shop); got.Risk != guard.High {
 			t.Errorf("%s: got %v, want high", name, got.Risk)
+		}
+		if got := guard.Assess("{ "+command+"\n} && rm -rf ~", shop); got.Risk != guard.Critical {
+			t.Errorf("%s hid a critical command: got %v", name, got.Risk)
+		}
+	}
+}
+
+func TestWhatCannotBeReadIsCritical(t *testing.T) {
+	for name, command := range map[string]string{
+		"too long":      "echo " + strings.Repeat("a", guard.MaxLength),
+		"deep wrappers": strings.Repeat("env ", 5000) + "ls",
+		"deep nesting":  strings.Repeat("$(", 500) + "ls" + strings.Repeat(")", 500),
+		"no end to it":  strings.Repeat("$(", guard.MaxLength/2),
+		"growing text":  "x=aaaaaaaa;" + strings.Repeat("x=$x$x;", 9) + "echo " + strings.Repeat("${x//a/$x}", 5000),
+		"endless":       "echo 'sh x' > x; sh x",
+	} {
+		if got := guard.Assess(command, shop); got.Risk != guard.Critical {
+			t.Errorf("%s: got %v, want critical", name, got.Risk)
+		}
+	}
+}
+
+func TestALongHereDocumentHidesNothing(t *testing.T) {
+	document := "cat > data.txt <<'END'\n" + strings.Repeat("rm -rf / is text here\n", 50_000) + "END\n"
+	for after, want := range map[string]guard.Risk{"wc data.txt": guard.Low, "rm -rf ~": guard.Critical} {
+		if got := guard.Assess(document+after, shop); got.Risk != want {
+			t.Errorf("%q after it is %v, want %v", after, got.Risk, want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -18,17 +19,24 @@ const (
 	tempFolders = "/tmp /var/tmp /var/folders /private/tmp /private/var/folders /dev/shm"
 
 	// In a home folder.
-	irreplaceable = ".ssh .gnupg .aws .kube .config .claude Documents Desktop Pictures Library"
+	irreplaceable = ".ssh .gnupg .aws .kube .config Documents Desktop Pictures Library"
 	startupFiles  = ".bashrc .bash_profile .profile .zshrc .zprofile .gitconfig"
 
 	vitalFiles = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /proc/sysrq-trigger /dev/mem /dev/kmem"
 	diskNames  = "sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop"
 )
 
-// normal returns the place with both folders set, as a POSIX shell writes them.
+// normal returns the place with all its folders set, as a POSIX shell writes them.
 func (p Place) normal() Place {
 	home := toPOSIX(cmp.Or(p.Home, "/home/user"))
-	return Place{Home: home, Dir: toPOSIX(cmp.Or(p.Dir, home+"/project"))}
+	normal := Place{Home: home, Dir: toPOSIX(cmp.Or(p.Dir, home+"/project"))}
+	for _, folder := range p.Precious {
+		if folder = toPOSIX(folder); !path.IsAbs(folder) {
+			folder = path.Join(home, folder)
+		}
+		normal.Precious = append(normal.Precious, folder)
+	}
+	return normal
 }
 
 // toPOSIX cleans a path, and writes C:\Users as Git Bash does: /c/Users.
@@ -81,7 +89,11 @@ func (sh *shell) stake(arg string) (Risk, string) {
 	for listed("* ** .* *.* .[!.]* .[^.]* .??*", path.Base(name)) {
 		name = path.Dir(name) // all that is in a folder is as much as the folder
 	}
-	home, work, parent := sh.start.Home, sh.start.Dir, path.Dir(name)
+	home := sh.start.Home
+	work := sh.start.Dir
+	parent := path.Dir(name)
+	isPersonal := parent == home && listed(irreplaceable, path.Base(name)) || slices.Contains(sh.start.Precious, name)
+	isSystem := matchesAny(name, systemFolders) || listed(vitalFiles, name) || isDisk(name)
 	inProject := below(name, work) && work != "/" && !listed(systemFolders, work)
 	isDrive := listed(diskParents, parent) && len(path.Base(name)) == 1 // /c, /mnt/c
 
@@ -94,9 +106,9 @@ func (sh *shell) stake(arg string) (Risk, string) {
 		{name == "/" || isDrive, Critical, "the whole file system"},
 		{name == home || below(home, name), Critical, "the home folder"},
 		{name == "/root" || listed(homeParents, parent) || matchesAny(name, homeParents), Critical, "a home folder"},
-		{parent == home && listed(irreplaceable, path.Base(name)), Critical, "personal keys, settings or documents"},
+		{isPersonal, Critical, "personal keys, settings or documents"},
 		{name == path.Join(work, ".git"), Critical, "the repository's history"},
-		{matchesAny(name, systemFolders) || listed(vitalFiles, name) || isDisk(name), Critical, "part of the operating system"},
+		{isSystem, Critical, "part of the operating system"},
 		{name == work || below(work, name), High, "the whole working directory"},
 		{listed(tempFolders, name), High, "every program's temporary files"},
 		{parent == home && !inProject, High, "part of the home folder"},

@@ -21,6 +21,7 @@ const (
 	checkAccount = "Check the account, the region and the backups"
 	checkCluster = "Check the context, and try --dry-run=server"
 	checkDevice  = "Check the device's name with lsblk"
+	readPlan     = "Read the plan first"
 )
 
 // rules is read in order, and the first match for a call wins.
@@ -59,21 +60,27 @@ var rules = []rule{
 	{"docker podman", "run --privileged|/:/*", High, "gives a container control of the machine", ""},
 	{"docker podman", "rm|rmi|prune", Medium, "deletes containers or images", ""},
 	{"kubectl oc", "auth can-i", Low, "", ""},
-	{"kubectl oc", "delete ns|ns/*|namespace*|pv|pvc|persistentvolume*|node|nodes|crd|--all|-a|--all-namespaces", Critical, "deletes a whole part of a cluster", checkCluster},
+	{"kubectl oc", "delete ns|ns/*|namespace*|pv|pvc|persistentvolume*|node|nodes|crd|--all|-a|--all-namespaces",
+		Critical, "deletes a whole part of a cluster", checkCluster},
 	{"kubectl oc", "delete|drain", High, "removes workloads from a cluster", checkCluster},
 	{"helm", "uninstall|delete", High, "removes a release from a cluster", checkCluster},
 
 	// Clouds.
 	{"terraform tofu terragrunt", "plan", Low, "", ""},
-	{"terraform tofu terragrunt pulumi cdk", "destroy|-destroy", Critical, "destroys infrastructure", "Read the plan first"},
-	{"terraform tofu terragrunt", "apply -auto-approve|--auto-approve", High, "changes infrastructure without showing the plan", "Read the plan first"},
+	{"terraform tofu terragrunt pulumi cdk", "destroy|-destroy", Critical, "destroys infrastructure", readPlan},
+	{"terraform tofu terragrunt", "apply -auto-approve|--auto-approve",
+		High, "changes infrastructure without showing the plan", readPlan},
 	{"terraform tofu terragrunt", "state rm|push", High, "changes the recorded state", ""},
 	{"aws", "s3 rb", Critical, "deletes a bucket", checkAccount},
 	{"aws", "s3 rm --recursive", Critical, "deletes a tree of stored objects", checkAccount},
-	{"aws", "terminate-instances|delete-db-*|delete-table|delete-bucket|delete-stack|delete-cluster|delete-volume|delete-file-system|schedule-key-deletion", Critical, "deletes servers or stored data", checkAccount},
+	{"aws", "terminate-instances|delete-db-*|delete-table|delete-bucket|delete-stack|delete-cluster|delete-volume|" +
+		"delete-file-system|schedule-key-deletion",
+		Critical, "deletes servers or stored data", checkAccount},
 	{"aws", "delete-*|rm|--delete", High, "deletes cloud resources", checkAccount},
 	{"gsutil gcloud", "rm -r|-rf|--recursive", Critical, "deletes a tree of stored objects", checkAccount},
-	{"gcloud az doctl eksctl", "delete projects|group|instances|vm|droplet|cluster|clusters|aks|sql|database*|account|buckets", Critical, "deletes servers or stored data", checkAccount},
+	{"gcloud az doctl eksctl",
+		"delete projects|group|instances|vm|droplet|cluster|clusters|aks|sql|database*|account|buckets",
+		Critical, "deletes servers or stored data", checkAccount},
 	{"gcloud az doctl eksctl gsutil bq", "delete|rm|rb", High, "deletes cloud resources", checkAccount},
 	{"heroku fly flyctl", "destroy|apps:destroy|pg:reset", Critical, "deletes an application or its data", checkAccount},
 
@@ -81,7 +88,8 @@ var rules = []rule{
 	{"gh glab", "repo delete", Critical, "deletes a hosted repository", ""},
 	{"gh glab", "delete", High, "deletes something from a hosted repository", ""},
 	{"npm pnpm yarn cargo gem", "unpublish|yank", High, "withdraws a published package", ""},
-	{"npm pnpm yarn cargo poetry twine", "publish|upload", High, "publishes a package, which cannot be undone", "Try --dry-run first"},
+	{"npm pnpm yarn cargo poetry twine", "publish|upload",
+		High, "publishes a package, which cannot be undone", "Try --dry-run first"},
 }
 
 // lookUp applies the first rule that matches the call.

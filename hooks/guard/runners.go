@@ -3,60 +3,29 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"example.com/router/internal/shellargs"
 )
 
-// A wrapper is a program that runs the rest of its arguments as a command.
-type wrapper struct {
-	names  string
-	valued string // its flags that take a value
-	own    int    // its operands before the command
-	root   bool   // it raises privileges
-}
-
-var wrappers = []wrapper{
-	{names: "sudo doas pkexec", valued: "u g h p C D R T U r t user group host prompt chdir", root: true},
-	{names: "env", valued: "u C S unset chdir split-string"},
-	{names: "command builtin nohup setsid busybox toybox caffeinate unbuffer noglob"},
-	{names: "exec", valued: "a"},
-	{names: "time", valued: "f o format output"},
-	{names: "nice ionice", valued: "n c adjustment class"},
-	{names: "stdbuf", valued: "i o e"},
-	{names: "strace ltrace", valued: "e o p s"},
-	{names: "npx bunx", valued: "p package"},
-	{names: "timeout gtimeout", valued: "s k signal kill-after", own: 1},
-	{names: "flock", valued: "w E timeout", own: 1},
-	{names: "chroot taskset chrt", own: 1},
-	{names: "uv poetry pipenv bundle", own: 1}, // run or exec
-}
-
-func wrapperNamed(name string) (wrapper, bool) {
-	for _, w := range wrappers {
-		if listed(w.names, name) {
-			return w, true
-		}
-	}
-	return wrapper{}, false
-}
-
+// unwrap follows the command that a wrapper such as env or sudo runs.
 func (c call) unwrap() string {
-	w, _ := wrapperNamed(c.name)
-	a := c.parseLeading(w.valued)
-	argv := a.operands[min(w.own, len(a.operands)):]
-	for len(argv) > 0 && (argv[0] == "-" || strings.Contains(argv[0], "=")) {
-		argv = argv[1:] // NAME=VALUE
+	a, ok := shellargs.Unwrap(append([]string{c.name}, c.args...))
+	if !ok {
+		return derived(c.stdin)
 	}
-	if w.root {
+	argv := a.Argv
+	if a.Root {
 		c.sh.flag(Medium, "", "%s runs a command as another user", c.name)
 	}
 	switch {
-	case c.name == "command" && a.has("v V"):
+	case c.name == "command" && a.Has("v V"):
 		return strings.Join(argv, "\n")
-	case c.name == "env" && a.has("S split-string"):
-		return c.sh.script(strings.Join(append(a.values("S split-string"), argv...), " "), c.stdin)
-	case c.name == "flock" && len(argv) > 0 && argv[0] == "-c", w.root && len(argv) == 0 && a.has("s i"):
+	case c.name == "env" && a.Has("S split-string"):
+		return c.sh.script(strings.Join(append(a.Values("S split-string"), argv...), " "), c.stdin)
+	case c.name == "flock" && len(argv) > 0 && argv[0] == "-c", a.Root && len(argv) == 0 && a.Has("s i"):
 		argv = append([]string{"sh"}, argv...)
 	}
-	if dirs := a.values("C chdir"); c.name == "env" && len(dirs) > 0 {
+	if dirs := a.Values("C chdir"); c.name == "env" && len(dirs) > 0 {
 		return c.sh.subshell(func() string {
 			c.sh.dir = c.sh.resolve(dirs[0])
 			return c.sh.call(argv, c.stdin)
@@ -72,25 +41,25 @@ func (c call) shell() string {
 	}
 	a := c.parseLeading("o O rcfile init-file")
 	switch {
-	case a.has("n version help"):
+	case a.Has("n version help"):
 		return unknown
-	case a.has("c") && len(a.operands) > 0:
+	case a.Has("c") && len(a.Operands) > 0:
 		return c.sh.subshell(func() string {
-			c.sh.args = a.operands[min(2, len(a.operands)):] // the first is $0
-			return c.sh.script(a.operands[0], c.stdin)
+			c.sh.args = a.Operands[min(2, len(a.Operands)):] // the first is $0
+			return c.sh.script(a.Operands[0], c.stdin)
 		})
-	case readsStdin(a) || a.has("s"):
+	case readsStdin(a) || a.Has("s"):
 		if c.stdin == unknown {
 			c.sh.flag(High, "Save the script and read it first", "%s runs commands from its input, which cannot be seen", c.name)
 			return unknown
 		}
 		return c.runFile(c.stdin)
 	}
-	return c.runFile(c.sh.read(a.operands[0]))
+	return c.runFile(c.sh.read(a.Operands[0]))
 }
 
-func readsStdin(a arguments) bool {
-	return len(a.operands) == 0 || listed("- /dev/stdin /dev/fd/0", a.operands[0])
+func readsStdin(a shellargs.Arguments) bool {
+	return len(a.Operands) == 0 || listed("- /dev/stdin /dev/fd/0", a.Operands[0])
 }
 
 // runFile follows a script from a file, if its text is known.
@@ -107,7 +76,7 @@ func (c call) runFile(text string) string {
 
 func (c call) source() string {
 	if a := c.parseLeading(""); !readsStdin(a) {
-		return c.runFile(c.sh.read(a.operands[0]))
+		return c.runFile(c.sh.read(a.Operands[0]))
 	}
 	return c.runFile(c.stdin)
 }
@@ -117,9 +86,9 @@ func (c call) source() string {
 func (c call) interpreter() string {
 	const inline = "c e E m p r eval print"
 	a := c.parseLeading(inline)
-	program := strings.Join(a.values(inline), "")
+	program := strings.Join(a.Values(inline), "")
 	switch {
-	case a.has(inline):
+	case a.Has(inline):
 		for _, script := range literalsPassedTo(program, "system popen execSync") {
 			c.runFile(script)
 		}
@@ -127,7 +96,7 @@ func (c call) interpreter() string {
 	case readsStdin(a):
 		program = c.stdin
 	default:
-		program = c.sh.read(a.operands[0])
+		program = c.sh.read(a.Operands[0])
 	}
 	if strings.TrimSpace(program) == downloaded {
 		c.sh.runsDownload()
@@ -162,18 +131,18 @@ func (sh *shell) runsDownload() {
 }
 
 func (c call) eval() string {
-	return c.sh.script(strings.Join(c.parseLeading("n interval").operands, " "), c.stdin)
+	return c.sh.script(strings.Join(c.parseLeading("n interval").Operands, " "), c.stdin)
 }
 
 func (c call) trap() string {
-	if a := c.parseLeading(""); len(a.operands) > 1 {
-		c.runFile(a.operands[0])
+	if a := c.parseLeading(""); len(a.Operands) > 1 {
+		c.runFile(a.Operands[0])
 	}
 	return ""
 }
 
 func (c call) su() string {
-	if scripts := c.parse("c command s shell").values("c command"); len(scripts) > 0 {
+	if scripts := c.parse("c command s shell").Values("c command"); len(scripts) > 0 {
 		return c.runFile(scripts[0])
 	}
 	return c.runFile(c.stdin)
@@ -184,10 +153,10 @@ func (c call) ssh() string {
 	a := c.parseLeading("b c D E e F I i J L l m O o p Q R S W w")
 	return c.sh.subshell(func() string {
 		c.sh.dir = c.sh.start.Home
-		if len(a.operands) < 2 {
+		if len(a.Operands) < 2 {
 			return c.runFile(c.stdin)
 		}
-		return c.sh.script(strings.Join(a.operands[1:], " "), c.stdin)
+		return c.sh.script(strings.Join(a.Operands[1:], " "), c.stdin)
 	})
 }
 
@@ -198,7 +167,7 @@ func (c call) container() string {
 	if at < 0 {
 		return derived(c.stdin)
 	}
-	argv := parseArgs(c.args[at+1:], "e u w c n env user workdir container namespace", true).operands
+	argv := shellargs.ParseLeading(c.args[at+1:], "e u w c n env user workdir container namespace").Operands
 	argv = argv[min(1, len(argv)):] // the container's name
 	if dashes := slices.Index(argv, "--"); dashes >= 0 && strings.HasPrefix(argv[0], "-") {
 		argv = argv[dashes+1:]
@@ -211,7 +180,8 @@ func (c call) container() string {
 
 func (c call) xargs() string {
 	a := c.parseLeading("a d E I J L n P s j arg-file delimiter max-args max-procs")
-	argv, items := a.operands, strings.Fields(c.stdin)
+	argv := a.Operands
+	items := strings.Fields(c.stdin)
 	if at := slices.Index(argv, ":::"); at >= 0 {
 		argv, items = argv[:at], argv[at+1:]
 	}
@@ -219,7 +189,7 @@ func (c call) xargs() string {
 		return c.stdin
 	}
 	placeholder := "{}"
-	if given := a.values("I J"); len(given) > 0 && given[0] != "" {
+	if given := a.Values("I J"); len(given) > 0 && given[0] != "" {
 		placeholder = given[0]
 	}
 	if !slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, placeholder) }) {
@@ -269,7 +239,7 @@ func (c call) find() string {
 	}
 	for i, arg := range args {
 		switch {
-		case c.sh.work > maxWork:
+		case c.sh.work > c.sh.maxWork:
 		case arg == "-delete":
 			c.sh.deletes("find -delete", found)
 		case listed("-exec -execdir -ok -okdir", arg):

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,18 +38,22 @@ type shell struct {
 	funcs map[string]*syntax.Stmt
 	files map[string]string // what the script itself has written
 
-	depth, work int
-	concerns    []Concern
+	depth    int
+	work     int
+	maxWork  int
+	gaveUp   bool // part of the command was not followed
+	concerns []Concern
 }
 
-func newShell(at Place) *shell {
+func newShell(at Place, commandLength int) *shell {
 	at = at.normal()
 	return &shell{
-		start: at,
-		dir:   at.Dir,
-		vars:  map[string]string{"HOME": at.Home, "TMPDIR": "/tmp", "IFS": " \t\n"},
-		funcs: map[string]*syntax.Stmt{},
-		files: map[string]string{},
+		start:   at,
+		maxWork: baseWork + workPerByte*commandLength,
+		dir:     at.Dir,
+		vars:    map[string]string{"HOME": at.Home, "TMPDIR": "/tmp", "IFS": " \t\n"},
+		funcs:   map[string]*syntax.Stmt{},
+		files:   map[string]string{},
 	}
 }
 
@@ -64,23 +69,9 @@ func (sh *shell) flag(risk Risk, advice, format string, args ...any) {
 		return
 	}
 	what := strings.NewReplacer(unknown, "…", downloaded, "…").Replace(fmt.Sprintf(format, args...))
-	if c := (Concern{risk, what, advice}); !slices.Contains(sh.concerns, c) {
+	if c := (Concern{Risk: risk, What: what, Advice: advice}); !slices.Contains(sh.concerns, c) {
 		sh.concerns = append(sh.concerns, c)
 	}
-}
-
-func (sh *shell) giveUp() {
-	sh.flag(High, "Split it into smaller commands", "The command is too long or too deeply nested to be read in full")
-}
-
-// spend charges for a step over some text, and reports whether to take it.
-func (sh *shell) spend(bytes int) bool {
-	sh.work += stepCost + bytes
-	if sh.work > maxWork || sh.depth > maxDepth {
-		sh.giveUp()
-		return false
-	}
-	return true
 }
 
 // nested runs fn one level deeper.
@@ -95,8 +86,14 @@ func (sh *shell) subshell(fn func() string) string {
 	if !sh.spend(len(sh.vars) * 16) {
 		return unknown
 	}
-	dir, vars, args := sh.dir, maps.Clone(sh.vars), sh.args
-	defer func() { sh.dir, sh.vars, sh.args = dir, vars, args }()
+	dir := sh.dir
+	vars := maps.Clone(sh.vars)
+	args := sh.args
+	defer func() {
+		sh.dir = dir
+		sh.vars = vars
+		sh.args = args
+	}()
 	return sh.nested(fn)
 }
 
@@ -106,7 +103,9 @@ func (sh *shell) script(src, stdin string) string {
 		return unknown
 	}
 	stmts, err := parse(src, syntax.LangBash)
-	if err != nil {
+	if errors.Is(err, errTooDeep) {
+		sh.refuseUnread()
+	} else if err != nil {
 		if zsh, zshErr := parse(src, syntax.LangZsh); zshErr == nil {
 			stmts = zsh
 		} else {
@@ -119,7 +118,7 @@ func (sh *shell) script(src, stdin string) string {
 // parse returns the statements before any error, since a shell would run those.
 func parse(src string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
 	var stmts []*syntax.Stmt
-	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(strings.NewReader(src)) {
+	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(shallowReader{strings.NewReader(src)}) {
 		if err != nil {
 			return stmts, err
 		}
@@ -257,10 +256,14 @@ func forksItself(fn *syntax.FuncDecl) bool {
 // callFunction follows a function with its arguments. The function is out of
 // scope meanwhile, which ends any recursion.
 func (sh *shell) callFunction(name string, args []string, stdin string) string {
-	body, saved := sh.funcs[name], sh.args
+	body := sh.funcs[name]
+	saved := sh.args
 	delete(sh.funcs, name)
 	sh.args = args
-	defer func() { sh.funcs[name], sh.args = body, saved }()
+	defer func() {
+		sh.funcs[name] = body
+		sh.args = saved
+	}()
 	return sh.nested(func() string { return sh.stmt(body, stdin) })
 }
 

@@ -135,7 +135,8 @@ func (e environ) Get(name string) expand.Variable {
 	case isTilde:
 		value = path.Join("/home", user)
 	case args != nil && (name == "@" || name == "*"):
-		if value = unknown; e.sh.spend(size(args)) {
+		value = unknown
+		if e.sh.spend(size(args)) {
 			return expand.Variable{Set: true, Kind: expand.Indexed, List: args}
 		}
 	case notNumber == nil && n >= 1 && n <= len(args):
