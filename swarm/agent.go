@@ -43,7 +43,8 @@ func (v view) agents(where string, args ...any) ([]Agent, error) {
 // liveAt returns the names of those who were live at a time. No agent can have
 // acted since that time.
 func (v view) liveAt(at time.Time) ([]string, error) {
-	return query[string](v, "SELECT json_quote(name) FROM swarm_agents WHERE project = ?1 AND live_until > ?3", at.UnixMilli())
+	const stmt = "SELECT json_quote(name) FROM swarm_agents WHERE project = ?1 AND live_until > ?3"
+	return query[string](v, stmt, at.UnixMilli())
 }
 
 // enter returns the named agent, registered if it is new, and live from now.
@@ -59,7 +60,9 @@ func (t *tx) enter(name, host string) (*Agent, error) {
 	} else if err := t.logEvent(Event{Type: AgentRegistered, Agent: name, Timestamp: t.now}); err != nil {
 		return nil, err
 	}
-	agent.Host, agent.Live, agent.LastSeen = cmp.Or(host, agent.Host), true, t.now
+	agent.Host = cmp.Or(host, agent.Host)
+	agent.Live = true
+	agent.LastSeen = t.now
 	return &agent, nil
 }
 
@@ -68,7 +71,8 @@ func (t *tx) saveAgent(a *Agent) error {
 	if a.Live {
 		liveFor = LiveFor
 	}
-	_, err := t.put("REPLACE INTO swarm_agents (project, body, name, host, live_until, expires) VALUES (?1, ?3, ?4, ?5, ?6, ?7)",
+	_, err := t.put(`REPLACE INTO swarm_agents (project, body, name, host, live_until, expires)
+		VALUES (?1, ?3, ?4, ?5, ?6, ?7)`,
 		a, a.Name, a.Host, t.after(liveFor), t.after(Retention))
 	return err
 }
@@ -101,7 +105,8 @@ func (t *tx) checkRoom() error {
 	}
 	live, err := t.liveAt(t.now)
 	if err == nil && len(live) >= settings.MaxAgents && !slices.Contains(live, t.me.Name) {
-		return refuse(ErrRefused, "the swarm is full: it has %d live agents and maxAgents is %d", len(live), settings.MaxAgents)
+		return refuse(ErrRefused, "the swarm is full: it has %d live agents and maxAgents is %d",
+			len(live), settings.MaxAgents)
 	}
 	return err
 }
@@ -109,7 +114,8 @@ func (t *tx) checkRoom() error {
 // Touch registers the member and keeps it live. It writes at most once a minute.
 func (m *Member) Touch(ctx context.Context) error {
 	v := m.swarm.view(ctx)
-	fresh, err := query[int](v, "SELECT 1 FROM swarm_agents WHERE project = ?1 AND name = ?3 AND live_until > ?4 AND ?5 IN ('', host)",
+	fresh, err := query[int](v, `SELECT 1 FROM swarm_agents
+		WHERE project = ?1 AND name = ?3 AND live_until > ?4 AND ?5 IN ('', host)`,
 		m.name, v.after(LiveFor-heartbeat), m.host)
 	if err != nil || len(fresh) > 0 {
 		return err
@@ -168,11 +174,13 @@ const (
 // Configure replaces the swarm's settings and returns them as stored.
 func (s *Swarm) Configure(ctx context.Context, settings Settings) (Settings, error) {
 	var err error
-	if settings.Topology, err = choose("topology", settings.Topology, Mesh, []Topology{Mesh, Hierarchical, Ring, Star}); err != nil {
+	topologies := []Topology{Mesh, Hierarchical, Ring, Star}
+	if settings.Topology, err = choose("topology", settings.Topology, Mesh, topologies); err != nil {
 		return Settings{}, err
 	}
 	if settings.MaxAgents < 0 {
-		return Settings{}, refuse(ErrInvalid, "maxAgents is %d: give a positive number, or 0 for no limit", settings.MaxAgents)
+		return Settings{}, refuse(ErrInvalid, "maxAgents is %d: give a positive number, or 0 for no limit",
+			settings.MaxAgents)
 	}
 	return settings, s.write(ctx, func(t *tx) error { return t.save(kindSettings, "", "", settings) })
 }

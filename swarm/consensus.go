@@ -74,7 +74,9 @@ func (c Consensus) Outcome() string {
 }
 
 // Propose puts a question to every agent.
-func (m *Member) Propose(ctx context.Context, question string, options []string, timeout time.Duration) (Consensus, error) {
+func (m *Member) Propose(
+	ctx context.Context, question string, options []string, timeout time.Duration,
+) (Consensus, error) {
 	c := Consensus{ID: newID(kindConsensus), Initiator: m.name, Status: Pending, Ballots: map[string]string{}}
 	var err error
 	if c.Question, err = cleanText("question", question, MaxText); err != nil {
@@ -93,7 +95,8 @@ func (m *Member) Propose(ctx context.Context, question string, options []string,
 			return c, err
 		}
 		call := fmt.Sprintf("%s (options: %s)", c.Question, strings.Join(c.Options, ", "))
-		if _, err := t.send(Message{To: Everyone, Type: TypeConsensus, Priority: High, Content: call, Subject: c.ID}, timeout); err != nil {
+		notice := Message{To: Everyone, Type: TypeConsensus, Priority: High, Content: call, Subject: c.ID}
+		if _, err := t.send(notice, timeout); err != nil {
 			return c, err
 		}
 		return c, t.save(kindConsensus, c.ID, c.Status, c)
@@ -154,11 +157,15 @@ func (t *tx) tally(c *Consensus, live []string) error {
 		}
 		switch len(leaders) {
 		case 0:
-			c.Status, end.Type = Expired, ConsensusExpired
+			c.Status = Expired
+			end.Type = ConsensusExpired
 		case 1:
-			c.Status, c.Result = Resolved, leaders[0]
+			c.Status = Resolved
+			c.Result = leaders[0]
 		default:
-			c.Status, c.Tie, c.Tied = Resolved, true, leaders
+			c.Status = Resolved
+			c.Tie = true
+			c.Tied = leaders
 		}
 		end.Detail = c.Outcome()
 		if err := t.logEvent(end); err != nil {

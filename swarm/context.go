@@ -37,7 +37,8 @@ func (c *Context) sections() []section {
 // ParseContext reads a context from JSON. An unknown key is refused, since what
 // it holds would not reach the receiver.
 func ParseContext(text string) (Context, error) {
-	return parseObject[Context](text, "an object with lists of strings under filesModified, patternsUsed, decisions, blockers or nextSteps")
+	return parseObject[Context](text,
+		"an object with lists of strings under filesModified, patternsUsed, decisions, blockers or nextSteps")
 }
 
 func (c Context) clean() (Context, error) {
@@ -45,7 +46,8 @@ func (c Context) clean() (Context, error) {
 	for _, s := range c.sections() {
 		var clean []string
 		for _, item := range *s.items {
-			if size += len(item) + 1; size > MaxText {
+			size += len(item) + 1
+			if size > MaxText {
 				return Context{}, refuse(ErrInvalid, "the handoff's context is over the limit of %d bytes", MaxText)
 			}
 			clean = append(clean, redact.String(item))
@@ -116,6 +118,7 @@ func redactJSON(key string, value any) any {
 		}
 	case string:
 		lead := `"` + redact.String(key) + `": "`
+		v = redact.String(v) // by itself too, since the quotes hide where its lines start and end
 		return strings.TrimSuffix(strings.TrimPrefix(redact.String(lead+v+`"`), lead), `"`)
 	}
 	return value

@@ -60,7 +60,8 @@ func (m *Member) Hand(ctx context.Context, draft Handoff) (Handoff, error) {
 		if err := t.log(HandoffInitiated, h.ID, h.To); err != nil {
 			return h, err
 		}
-		if _, err := t.send(Message{To: h.To, Type: TypeHandoff, Priority: h.Priority, Content: h.Description, Subject: h.ID}, 0); err != nil {
+		notice := Message{To: h.To, Type: TypeHandoff, Priority: h.Priority, Content: h.Description, Subject: h.ID}
+		if _, err := t.send(notice, 0); err != nil {
 			return h, err
 		}
 		return h, t.save(k, h.ID, h.Status, h)
@@ -141,7 +142,8 @@ func (m *Member) Complete(ctx context.Context, id string, result Result) (Handof
 		return Handoff{}, err
 	}
 	return m.advance(ctx, id, move{Accepted, Completed, HandoffCompleted}, func(t *tx, h *Handoff) error {
-		h.Result, h.CompletedAt = result, t.now
+		h.Result = result
+		h.CompletedAt = t.now
 		return t.report(h, text)
 	})
 }

@@ -78,7 +78,9 @@ func (m *Member) Send(ctx context.Context, draft Message) (Message, error) {
 // send stores a checked message, which waits for life, or if that is zero for as
 // long as its sort usually does.
 func (t *tx) send(msg Message, life time.Duration) (Message, error) {
-	msg.ID, msg.From, msg.Timestamp = newID("msg"), t.me.Name, t.now
+	msg.ID = newID("msg")
+	msg.From = t.me.Name
+	msg.Timestamp = t.now
 	if msg.To == Everyone {
 		life = cmp.Or(life, BroadcastLife)
 	}
@@ -114,15 +116,15 @@ const waitingFor = `FROM swarm_messages AS m WHERE ` + unexpired + ` AND recipie
 	AND (recipient = ?3 OR sender != ?3 AND NOT EXISTS (
 		SELECT 1 FROM swarm_messages WHERE project = ?1 AND recipient = ?3 AND delivered = 1 AND seq = m.seq))`
 
-// A letter is a message and its place in the table.
-type letter struct {
+// A queuedMessage is a message and its place in the table.
+type queuedMessage struct {
 	Seq int64 `json:"seq"`
 	Message
 }
 
-func (v view) waiting(name string, f Filter) ([]letter, error) {
-	return query[letter](v, "SELECT json_set(body, '$.seq', seq) "+waitingFor+" AND ?4 IN ('', type) ORDER BY urgency DESC, seq LIMIT ?5",
-		name, f.Type, f.Limit)
+func (v view) waiting(name string, f Filter) ([]queuedMessage, error) {
+	return query[queuedMessage](v, "SELECT json_set(body, '$.seq', seq) "+waitingFor+
+		" AND ?4 IN ('', type) ORDER BY urgency DESC, seq LIMIT ?5", name, f.Type, f.Limit)
 }
 
 // Receive delivers the member's waiting messages: the most urgent first, and
@@ -142,12 +144,12 @@ func (m *Member) Receive(ctx context.Context, f Filter) ([]Message, error) {
 		return []Message{}, m.Touch(ctx)
 	}
 	return act(ctx, m, func(t *tx) ([]Message, error) {
-		letters, err := t.waiting(m.name, f)
+		waiting, err := t.waiting(m.name, f)
 		if err != nil {
 			return nil, err
 		}
-		messages := make([]Message, len(letters))
-		for i, l := range letters {
+		messages := make([]Message, len(waiting))
+		for i, l := range waiting {
 			if err := t.deliver(l); err != nil {
 				return nil, err
 			}
@@ -157,7 +159,7 @@ func (m *Member) Receive(ctx context.Context, f Filter) ([]Message, error) {
 	})
 }
 
-func (t *tx) deliver(l letter) error {
+func (t *tx) deliver(l queuedMessage) error {
 	const row = " WHERE project = ?1 AND recipient = ?3 AND delivered = 0 AND seq = ?4"
 	stmt := "UPDATE swarm_messages SET recipient = ?5, delivered = 1" + row
 	if l.To == Everyone {
@@ -171,12 +173,12 @@ func (t *tx) deliver(l letter) error {
 	return t.log(MessageDelivered, l.ID, "")
 }
 
-// Wait is [Member.Receive], but waits up to patience for a first message. When
+// Wait is [Member.Receive], but waits up to a timeout for a first message. When
 // that runs out it returns none, and no error.
-func (m *Member) Wait(ctx context.Context, f Filter, patience time.Duration) ([]Message, error) {
+func (m *Member) Wait(ctx context.Context, f Filter, timeout time.Duration) ([]Message, error) {
 	for start := time.Now(); ; {
 		messages, err := m.Receive(ctx, f)
-		if err != nil || len(messages) > 0 || time.Since(start) >= patience {
+		if err != nil || len(messages) > 0 || time.Since(start) >= timeout {
 			return messages, err
 		}
 		if err := pause(ctx); err != nil {

@@ -53,7 +53,8 @@ func (m *Member) BroadcastPattern(ctx context.Context, strategy, domain string, 
 		if err := t.log(PatternBroadcast, p.ID, p.Domain); err != nil {
 			return p, err
 		}
-		if _, err := t.send(Message{To: Everyone, Type: TypePattern, Priority: Normal, Content: p.Strategy, Subject: p.ID}, 0); err != nil {
+		notice := Message{To: Everyone, Type: TypePattern, Priority: Normal, Content: p.Strategy, Subject: p.ID}
+		if _, err := t.send(notice, 0); err != nil {
 			return p, err
 		}
 		return p, t.save(kindPattern, p.ID, "", p)

@@ -44,9 +44,12 @@ func (t *tx) save(k kind, id string, status Status, record any) error {
 	return err
 }
 
+// selectRecords selects the records of the kind ?3.
+const selectRecords = "SELECT body FROM swarm_records WHERE " + unexpired + " AND kind = ?3"
+
 func load[T any](v view, k kind, id string) (T, error) {
 	var record T
-	found, err := query[T](v, "SELECT body FROM swarm_records WHERE "+unexpired+" AND kind = ?3 AND id = ?4", k, strings.TrimSpace(id))
+	found, err := query[T](v, selectRecords+" AND id = ?4", k, strings.TrimSpace(id))
 	if err != nil {
 		return record, err
 	}
@@ -58,5 +61,5 @@ func load[T any](v view, k kind, id string) (T, error) {
 
 // list returns the records of a kind, oldest first. An empty status is any.
 func list[T any](v view, k kind, status Status) ([]T, error) {
-	return query[T](v, "SELECT body FROM swarm_records WHERE "+unexpired+" AND kind = ?3 AND ?4 IN ('', status) ORDER BY seq", k, status)
+	return query[T](v, selectRecords+" AND ?4 IN ('', status) ORDER BY seq", k, status)
 }

@@ -50,7 +50,7 @@ func (r refusal) Error() string { return r.why }
 func (r refusal) Unwrap() error { return r.kind }
 
 func refuse(kind error, format string, args ...any) error {
-	return refusal{kind, fmt.Sprintf(format, args...)}
+	return refusal{kind: kind, why: fmt.Sprintf(format, args...)}
 }
 
 // A Swarm is the agents of one project and what passes between them. Its own

@@ -67,7 +67,8 @@ func contents(messages []swarm.Message) string {
 // dump returns every stored row.
 func (w *world) dump() []string {
 	return must(store.All(w.t.Context(), w.db, store.Column[string], `SELECT body || live_until FROM swarm_agents
-		UNION ALL SELECT body || delivered FROM swarm_messages UNION ALL SELECT body FROM swarm_records UNION ALL SELECT body FROM swarm_events`))
+		UNION ALL SELECT body || delivered FROM swarm_messages UNION ALL SELECT body FROM swarm_records
+		UNION ALL SELECT body FROM swarm_events`))
 }
 
 func must[T any](v T, err error) T {
@@ -92,8 +93,10 @@ func TestMessagesComeOnceByPriorityThenAge(t *testing.T) {
 		must(w.as("coder").Send(ctx, m))
 	}
 	testenv.Equal(t, "a bystander", w.inbox("reviewer"), "")
-	testenv.Equal(t, "another project", contents(must(must(w.project("web").As("tester", "")).Receive(ctx, everything))), "")
-	testenv.Equal(t, "by type", contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 9, Type: swarm.TypeQuery}))), "asked")
+	testenv.Equal(t, "another project",
+		contents(must(must(w.project("web").As("tester", "")).Receive(ctx, everything))), "")
+	testenv.Equal(t, "by type",
+		contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 9, Type: swarm.TypeQuery}))), "asked")
 	testenv.Equal(t, "limited", contents(must(w.as("tester").Receive(ctx, swarm.Filter{Limit: 2}))), "urgent|first")
 	testenv.Equal(t, "the rest", w.inbox("tester"), "second|low")
 	testenv.Equal(t, "again", w.inbox("tester"), "")
@@ -174,7 +177,8 @@ func TestConsensus(t *testing.T) {
 			w.pass(tc.wait)
 			if tc.want.Status != swarm.Pending {
 				w.join("after-the-end")
-				testenv.Equal(t, "a late vote is refused", errors.Is(errOf(w.as("late").Vote(ctx, id, "jwt")), swarm.ErrRefused), true)
+				testenv.Equal(t, "a late vote is refused",
+					errors.Is(errOf(w.as("late").Vote(ctx, id, "jwt")), swarm.ErrRefused), true)
 			}
 			c := must(w.Consensus(ctx, id))
 			testenv.Equal(t, "figures", figures{c.Status, c.Outcome(), c.Confidence, c.Participation}, tc.want)
@@ -212,7 +216,8 @@ func TestHandoffFromStartToEnd(t *testing.T) {
 	testenv.Equal(t, "notice", w.inbox("tester"), "test the login")
 	testenv.Equal(t, "pending", len(must(w.Handoffs(ctx, swarm.Pending))), 1)
 	testenv.Equal(t, "Markdown", must(w.as("tester").Accept(ctx, id)).Markdown(),
-		"## Handoff from coder\n\ntest the login\n\n### Files modified\n\n- auth.go\n\n### Next steps\n\n- cover expiry\n  and refresh\n")
+		"## Handoff from coder\n\ntest the login\n\n### Files modified\n\n- auth.go\n\n"+
+			"### Next steps\n\n- cover expiry\n  and refresh\n")
 	must(w.as("tester").Complete(ctx, id, swarm.Result{"tests": 4}))
 	testenv.Equal(t, "report", w.inbox("coder"), "completed: test the login\n"+`{"tests":4}`)
 
@@ -221,18 +226,21 @@ func TestHandoffFromStartToEnd(t *testing.T) {
 	testenv.Equal(t, "report", w.inbox("coder"), "rejected: load test\nno staging server")
 
 	stats := must(w.Stats(ctx))
-	testenv.Equal(t, "metrics", stats.Metrics, swarm.Metrics{MessagesSent: 4, MessagesReceived: 3, HandoffsInitiated: 2, HandoffsCompleted: 1})
+	testenv.Equal(t, "metrics", stats.Metrics,
+		swarm.Metrics{MessagesSent: 4, MessagesReceived: 3, HandoffsInitiated: 2, HandoffsCompleted: 1})
 	testenv.Equal(t, "waiting", [2]int{stats.PendingMessages, stats.PendingHandoffs}, [2]int{1, 0})
 }
 
 func TestATaskGoesToWhoeverAcceptsIt(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	must(w.as("lead").Hand(ctx, swarm.Handoff{To: swarm.Everyone, Description: "tidy"}))
-	must(w.as("lead").Hand(ctx, swarm.Handoff{To: swarm.Everyone, Description: "fix the outage", Priority: swarm.Critical}))
+	must(w.as("lead").Hand(ctx,
+		swarm.Handoff{To: swarm.Everyone, Description: "fix the outage", Priority: swarm.Critical}))
 	first := must(w.Tasks(ctx, swarm.Pending))[0]
 	testenv.Equal(t, "first", first.Description, "fix the outage")
 	testenv.Equal(t, "taker", must(w.as("coder").Accept(ctx, first.ID)).To, "coder")
-	testenv.Equal(t, "completed by another", errors.Is(errOf(w.as("tester").Complete(ctx, first.ID, nil)), swarm.ErrRefused), true)
+	testenv.Equal(t, "completed by another",
+		errors.Is(errOf(w.as("tester").Complete(ctx, first.ID, nil)), swarm.ErrRefused), true)
 	testenv.Equal(t, "status", must(w.as("coder").Complete(ctx, first.ID, nil)).Status, swarm.Completed)
 }
 
@@ -283,19 +291,20 @@ func TestARefusalSaysWhyAndChangesNothing(t *testing.T) {
 
 	for kind, cases := range map[error]map[string]error{
 		swarm.ErrInvalid: {
-			"the limit is 65536":       errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: huge})),
-			"message is empty":         errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: " \n"})),
-			"bad agent name":           errOf(stranger.Send(ctx, swarm.Message{To: "a b", Content: "x"})),
-			"unknown message type":     errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: "x", Type: "memo"})),
-			"unknown priority":         errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: "x", Priority: "soon"})),
-			"give a positive number":   errOf(stranger.Receive(ctx, swarm.Filter{})),
-			"from 0 to 1":              errOf(stranger.BroadcastPattern(ctx, "x", "", math.NaN())),
-			"at least two options":     errOf(stranger.Propose(ctx, "q", []string{"a"}, time.Second)),
-			"given twice":              errOf(stranger.Propose(ctx, "q", []string{"a", "A "}, time.Second)),
-			"option is empty":          errOf(stranger.Propose(ctx, "q", []string{"a", "", "b"}, time.Second)),
-			"timeout must be":          errOf(stranger.Propose(ctx, "q", []string{"a", "b"}, 0)),
-			"choose from yes, no":      errOf(stranger.Vote(ctx, vote, "maybe")),
-			"context is over":          errOf(stranger.Hand(ctx, swarm.Handoff{To: "a", Description: "x", Context: swarm.Context{Blockers: []string{huge}}})),
+			"the limit is 65536":     errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: huge})),
+			"message is empty":       errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: " \n"})),
+			"bad agent name":         errOf(stranger.Send(ctx, swarm.Message{To: "a b", Content: "x"})),
+			"unknown message type":   errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: "x", Type: "memo"})),
+			"unknown priority":       errOf(stranger.Send(ctx, swarm.Message{To: "a", Content: "x", Priority: "soon"})),
+			"give a positive number": errOf(stranger.Receive(ctx, swarm.Filter{})),
+			"from 0 to 1":            errOf(stranger.BroadcastPattern(ctx, "x", "", math.NaN())),
+			"at least two options":   errOf(stranger.Propose(ctx, "q", []string{"a"}, time.Second)),
+			"given twice":            errOf(stranger.Propose(ctx, "q", []string{"a", "A "}, time.Second)),
+			"option is empty":        errOf(stranger.Propose(ctx, "q", []string{"a", "", "b"}, time.Second)),
+			"timeout must be":        errOf(stranger.Propose(ctx, "q", []string{"a", "b"}, 0)),
+			"choose from yes, no":    errOf(stranger.Vote(ctx, vote, "maybe")),
+			"context is over": errOf(stranger.Hand(ctx,
+				swarm.Handoff{To: "a", Description: "x", Context: swarm.Context{Blockers: []string{huge}}})),
 			"the JSON has":             errOf(tester.Complete(ctx, accepted, swarm.Result{"log": huge})),
 			"unknown topology":         errOf(w.Configure(ctx, swarm.Settings{Topology: "tree"})),
 			`"nextStep"`:               errOf(swarm.ParseContext(`{"nextStep": []}`)),
@@ -339,7 +348,8 @@ func TestNoSecretIsStored(t *testing.T) {
 	work := swarm.Handoff{To: "coder", Description: text, Context: swarm.Context{Decisions: []string{text}}}
 	must(m.Reject(ctx, must(m.Hand(ctx, work)).ID, text))
 	id := must(m.Accept(ctx, must(m.Hand(ctx, work)).ID)).ID
-	done := must(m.Complete(ctx, id, swarm.Result{key: []string{text}, "db": map[string]string{"password": word, "host": `"primary"`}}))
+	done := must(m.Complete(ctx, id,
+		swarm.Result{key: []string{text}, "db": map[string]string{"password": word, "host": `"primary"`}}))
 	testenv.Equal(t, "the rest of the result", done.Result["db"].(map[string]any)["host"], `"primary"`)
 	testenv.Equal(t, "as a name", errors.Is(errOf(w.As(key, "")), swarm.ErrInvalid), true)
 
@@ -381,7 +391,8 @@ func TestTheEventLogIsCapped(t *testing.T) {
 	must(w.db.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 		INSERT INTO swarm_events SELECT i, 'api', 1 << 60, '{}' FROM n`, swarm.MaxEvents+500))
 	w.join("coder")
-	testenv.Equal(t, "events", must(store.All(t.Context(), w.db, store.Column[int], "SELECT count(*) FROM swarm_events"))[0], swarm.MaxEvents)
+	testenv.Equal(t, "events",
+		must(store.All(t.Context(), w.db, store.Column[int], "SELECT count(*) FROM swarm_events"))[0], swarm.MaxEvents)
 }
 
 func FuzzParse(f *testing.F) {

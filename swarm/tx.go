@@ -21,7 +21,7 @@ type view struct {
 }
 
 func (s *Swarm) view(ctx context.Context) view {
-	return view{ctx, s.db, s.project, s.now().UTC().Truncate(time.Millisecond)}
+	return view{ctx: ctx, db: s.db, project: s.project, now: s.now().UTC().Truncate(time.Millisecond)}
 }
 
 // unexpired is the condition that every query starts from. Rows are invisible
@@ -52,7 +52,7 @@ func query[T any](v view, stmt string, args ...any) ([]T, error) {
 // A tx is a view that holds the write lock.
 type tx struct {
 	view
-	sql *sql.Tx
+	sql *store.Tx
 	me  *Agent // who is acting, if anyone; saved at the end
 	seq int64  // of the latest event that it logged
 
@@ -60,7 +60,7 @@ type tx struct {
 }
 
 func (t *tx) exec(stmt string, args ...any) (sql.Result, error) {
-	result, err := t.sql.ExecContext(t.ctx, stmt, t.bind(args)...)
+	result, err := t.sql.Exec(stmt, t.bind(args)...)
 	if err != nil {
 		return nil, fmt.Errorf("write swarm: %w", err)
 	}
@@ -82,7 +82,7 @@ func (v view) after(d time.Duration) int64 { return v.now.Add(d).UnixMilli() }
 // write runs do in a transaction. Overdue votes are closed first, while the
 // agents' rows still say who was live at the deadline.
 func (s *Swarm) write(ctx context.Context, do func(*tx) error) error {
-	return s.db.Write(ctx, func(sqlTx *sql.Tx) error {
+	return s.db.Update(ctx, func(sqlTx *store.Tx) error {
 		t := &tx{view: s.view(context.WithoutCancel(ctx)), sql: sqlTx}
 		t.db = sqlTx
 		if err := t.closeOverdue(); err != nil {
