@@ -22,19 +22,19 @@ func (tx *Tx) learnPhase(t *text, was, now *trajectories.Trajectory) error {
 		return err
 	}
 	// A commit's message is not worded like a prompt, so it only votes as a neighbour.
-	if votes.Revise(was, now) && cmp.Or(now, was).Kind.IsAttempt() {
-		learned, err := editState[phases.Learned](tx, phasesState)
-		if err != nil {
+	if votes.Revise(t.text, was, now) && cmp.Or(now, was).Kind.IsAttempt() {
+		if err := tx.noteNewLabels(); err != nil {
 			return err
 		}
-		learned.Learn(phases.Read(t.text), &votes)
 	}
 	t.votes, err = votes.MarshalBinary()
 	return err
 }
 
 // guessPhase reads the phase of a task from its text and its neighbours.
-func (b *Bank) guessPhase(ctx context.Context, p *probe, previous routing.Phase, near []neighbour) (routing.Guess, error) {
+func (b *Bank) guessPhase(
+	ctx context.Context, p *probe, previous routing.Phase, near []neighbour,
+) (routing.Guess, error) {
 	learned, err := loadState[phases.Learned](ctx, b.db, phasesState)
 	if err != nil {
 		return routing.Guess{}, err
@@ -50,7 +50,7 @@ func (b *Bank) guessPhase(ctx context.Context, p *probe, previous routing.Phase,
 		}
 		voters = append(voters, phases.Neighbour{Similarity: n.similarity, Votes: votes, Commit: n.class == classCommit})
 	}
-	return learned.Guess(phases.Read(p.text).After(previous), voters), nil
+	return learned.Guess(p.text, previous, voters), nil
 }
 
 func (t text) phaseVotes() (votes phases.Votes, err error) {

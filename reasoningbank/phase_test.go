@@ -2,6 +2,7 @@ package reasoningbank_test
 
 import (
 	"fmt"
+	"reflect"
 	"testing"
 
 	"example.com/router/internal/testenv/testpolicy"
@@ -22,27 +23,46 @@ func newPhaseBank(t *testing.T) phaseBank {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { bank.Close() })
-	return phaseBank{bank, t}
+	t.Cleanup(func() {
+		if err := bank.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return phaseBank{Bank: bank, t: t}
 }
 
-// teach records a task n times and returns the IDs.
-func (b phaseBank) teach(n int, kind trajectories.Kind, task string, phase routing.Phase, source trajectories.PhaseSource) (ids []string) {
+// teach records a task n times, consolidates and returns the IDs.
+func (b phaseBank) teach(
+	n int, kind trajectories.Kind, task string, phase routing.Phase, source trajectories.PhaseSource,
+) []string {
 	b.t.Helper()
+	var ids []string
 	var all []trajectories.Trajectory
 	for range n {
-		ids = append(ids, reasoningbank.NewID())
-		all = append(all, trajectories.Trajectory{ID: ids[len(ids)-1], Kind: kind, Project: "/p", Task: task, Phase: phase, PhaseSource: source})
+		id := reasoningbank.NewID()
+		ids = append(ids, id)
+		all = append(all, trajectories.Trajectory{
+			ID: id, Kind: kind, Project: "/p", Task: task, Phase: phase, PhaseSource: source,
+		})
 	}
 	if _, err := b.Record(b.t.Context(), all...); err != nil {
 		b.t.Fatal(err)
 	}
+	b.consolidate()
 	return ids
+}
+
+func (b phaseBank) consolidate() {
+	b.t.Helper()
+	if _, err := b.Consolidate(b.t.Context()); err != nil {
+		b.t.Fatal(err)
+	}
 }
 
 func (b phaseBank) guess(task string) routing.Guess {
 	b.t.Helper()
-	s, err := b.Suggest(b.t.Context(), routing.Query{Task: task, Project: "/p", Catalog: testpolicy.New().Catalog})
+	query := routing.Query{Task: task, Project: "/p", Catalog: testpolicy.New().Catalog}
+	s, err := b.Suggest(b.t.Context(), query)
 	if err != nil {
 		b.t.Fatal(err)
 	}
@@ -88,7 +108,7 @@ func TestRepeatsOfAPhaseCountOnce(t *testing.T) {
 	once.teach(1, trajectories.KindTurn, "fix the flaky completion test", routing.Plan, trajectories.PhaseRecorded)
 	often.teach(50, trajectories.KindTurn, "fix the flaky completion test", routing.Plan, trajectories.PhaseRecorded)
 	for _, task := range []string{"fix the completion script", "fix the upload"} {
-		if a, b := once.guess(task), often.guess(task); a != b {
+		if a, b := once.guess(task), often.guess(task); !reflect.DeepEqual(a, b) {
 			t.Errorf("%q: %+v after one record, %+v after fifty", task, a, b)
 		}
 	}
@@ -112,7 +132,8 @@ func TestWhichPhasesVote(t *testing.T) {
 		},
 		"commits": func(b phaseBank) {
 			for i := range 30 {
-				b.teach(1, trajectories.KindCommit, fmt.Sprint(task, i), routing.Implement, trajectories.PhaseRecorded)
+				message := fmt.Sprint(task, i)
+				b.teach(1, trajectories.KindCommit, message, routing.Implement, trajectories.PhaseRecorded)
 			}
 		},
 	} {
@@ -167,7 +188,7 @@ func TestForgettingUnlearnsAPhase(t *testing.T) {
 	if _, err := b.Forget(t.Context(), ids...); err != nil {
 		t.Fatal(err)
 	}
-	if after := b.guess(task); after != before {
+	if after := b.guess(task); !reflect.DeepEqual(after, before) {
 		t.Errorf("got %+v, want %+v as before", after, before)
 	}
 }

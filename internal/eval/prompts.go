@@ -71,6 +71,9 @@ func Prompts(ctx context.Context, prompts []Prompt, o Options) (*Phases, error) 
 		if _, err := l.bank.Record(ctx, records...); err != nil {
 			return nil, err
 		}
+		if _, err := l.bank.Consolidate(ctx); err != nil {
+			return nil, err
+		}
 		return l.guess(ctx, pick(talks, test))
 	})
 	if err != nil {

@@ -1,162 +1,147 @@
-// Package phases guesses which kind of work a prompt asks for.
+// Package phases guesses which kind of work a prompt asks for, for one user.
 //
-// A logistic regression reads the prompt's grammar and words. Its weights ship
-// with the package, fitted to the model-written prompts in examples. A user's
-// own tasks then count in two ways: [Learned] adjusts the weights, which carries
-// over to prompts that are merely of the same sort, and the [Votes] on a close
-// [Neighbour] overrule them, which takes only one task.
+// It starts from the shipped model of package intent. The user's own tasks then count
+// in two ways: a [Refit] adjusts the weights, which carries over to prompts that are
+// merely of the same sort, and the [Votes] on a close [Neighbour] overrule them, which
+// takes only one task.
 package phases
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"example.com/router/embed/words"
 	"example.com/router/routing"
+	"example.com/router/trajectories/intent"
+	"example.com/router/trajectories/intent/linear"
 )
 
-// A Neighbour is a past task that is like the prompt.
-type Neighbour struct {
-	Similarity float64
-	Votes      Votes
-	Commit     bool // it is a commit's message, not a prompt
-}
+// Momentum is the lead, in log-odds, of the phase of the turn before.
+var Momentum = 0.6
 
-// MinSimilarity is the likeness up to which a [Neighbour] has no say.
-const MinSimilarity = 0.4
+var (
+	// MinMechanical is the chance that a guess of mechanical needs, and maxDemanding the
+	// most that plan, reflect and judge may have beside it. Hard work on the cheapest
+	// route is the costliest mistake.
+	MinMechanical = 0.4
+	MaxDemanding  = 0.2
+)
 
 const (
-	// At evenSimilarity a neighbour weighs as much as the prompt's own words. Its
-	// weight grows with the cube of its lead over MinSimilarity, to 27 for the
-	// very same text.
-	evenSimilarity = 0.6
+	// sureFrom is the confidence from which a second opinion is not worth asking for.
+	sureFrom = 0.6
 
-	// overlapPower discounts a neighbour that shares the prompt's subject and asks
-	// for something else, as "fix the login test" does for "why does it flake?".
-	overlapPower = 4
-
-	// commitsWeight is the most that all commits weigh together.
-	commitsWeight = 0.1
-
-	// minConfidence is the chance below which a guess abstains.
-	minConfidence = 0.25
+	minRival      = 0.1  // the chance from which a phase is a rival
 	maxConfidence = 0.99 // a guess is never certain
 )
 
-// Guess returns the phase of a prompt, given its neighbours, nearest first. The
-// phase is empty if no guess is good enough.
-func (l *Learned) Guess(p Prompt, near []Neighbour) routing.Guess {
+// Guess returns the phase of a task, given the phase of the turn before it, if any, and
+// its neighbours, nearest first. The phase is empty only if neither the words nor the
+// neighbours mean anything.
+func (l *Learned) Guess(task string, previous routing.Phase, near []Neighbour) routing.Guess {
+	prompt := intent.Read(task)
+	shipped := prompt.Scores()
 	phases := l.phases()
 	for _, n := range near {
 		phases = n.Votes.appendVoted(phases)
 	}
-	read := l.chances(p, phases)
-	if !p.familiar {
-		for i := range read {
-			read[i] = 1 / float64(len(read))
+
+	chances := l.chances(prompt, shipped, previous, phases)
+	if !assents(prompt, shipped) {
+		chances = poll(profileOf(prompt, shipped), phases, chances, near)
+	}
+	ranked := rank(phases, chances, previous)
+	best := ranked[0]
+	guess := routing.Guess{
+		Phase:      best.phase,
+		Confidence: min(math.Round(best.chance*1000)/1000, maxConfidence),
+		Stakes:     prompt.Stakes(),
+	}
+	for i, rival := range ranked[1:] {
+		if best.chance < sureFrom && (i == 0 || rival.chance >= minRival) {
+			guess.Rivals = append(guess.Rivals, rival.phase)
 		}
 	}
-	chances := slices.Clone(read)
-	if !p.assents() {
-		chances = poll(p.reading(), phases, read, near)
-	}
 
-	ruleOut(phases, chances)
-	best := likeliest(chances)
-	g := routing.Guess{Phase: phases[best], Confidence: min(math.Round(chances[best]*1000)/1000, maxConfidence)}
+	const minTaught = 0.3 // the chance that neighbours must give a text of unknown words
+	untaught := rank(intent.Phases(), new(Learned).chances(prompt, shipped, previous, intent.Phases()), previous)[0]
 	switch {
-	case g.Confidence < minConfidence && !p.familiar:
-		g.Phase, g.Reason = "", "none of its words suggests a phase"
-	case g.Confidence < minConfidence:
-		g.Phase, g.Reason = "", "its words suggest no one phase"
-	case !p.familiar, best != p.untaught():
-		g.Reason = "similar tasks of yours were " + string(g.Phase)
+	case !prompt.Familiar() && best.chance < minTaught:
+		guess.Phase = ""
+		guess.Reason = "none of its words suggests a phase"
+	case !prompt.Familiar(), best.phase != untaught.phase:
+		guess.Reason = "similar tasks of yours were " + string(best.phase)
 	default:
-		g.Reason = p.reason(best)
+		guess.Reason = reason(prompt, best.phase)
 	}
-	return g
+	return guess
 }
 
-// poll returns the mean of the chances that the words give, which weigh 1, and
-// those that the neighbours give. The nth voter weighs 1/n of what it would
-// alone, so that a crowd of loose matches does not outvote a close one.
-func poll(own reading, phases []routing.Phase, read []float64, near []Neighbour) []float64 {
-	chances, total := slices.Clone(read), 1.0
-	voters, commitsLeft := 0.0, commitsWeight
-	for _, n := range near {
-		after, weight := n.Votes.belief(phases, read)
-		if weight == 0 || n.Similarity <= MinSimilarity {
-			continue
-		}
-		lead := (n.Similarity - MinSimilarity) / (evenSimilarity - MinSimilarity)
-		weight *= lead * lead * lead * math.Pow(own.overlap(n.Votes.reading), overlapPower)
-		if n.Commit {
-			weight = min(weight, commitsLeft)
-			commitsLeft -= weight
-		} else {
-			voters++
-			weight /= voters
-		}
-		total += weight
-		for i, chance := range after {
-			chances[i] += weight * chance
-		}
+// chances returns the chance that the words give each of the phases, which start with
+// l's own. They are all the same if the words are unknown.
+func (l *Learned) chances(p intent.Prompt, shipped []float64, previous routing.Phase, phases []routing.Phase) []float64 {
+	if !p.Familiar() {
+		return linear.Softmax(make([]float64, len(phases)))
 	}
-	for i := range chances {
-		chances[i] /= total
+	scores := extend(shipped, len(phases))
+	for i, score := range l.table().Scores(p.Features()...) {
+		scores[i] += score
 	}
-	return chances
+	// Work tends to go on for several turns. A rote step or a check does not.
+	if i := slices.Index(phases, previous); i >= 0 && previous != routing.Mechanical && previous != routing.Verify {
+		scores[i] += Momentum
+	}
+	return linear.Softmax(scores)
 }
 
-// ruleOut zeroes the chances of phases that are not sure enough to act on. Hard
-// work on the cheapest route is the costliest mistake, and Continue may inherit
-// that route.
-func ruleOut(phases []routing.Phase, chances []float64) {
-	const minMechanical, minContinue, maxDemanding = 0.55, 0.45, 0.2
-	of := func(phase routing.Phase) *float64 { return &chances[slices.Index(phases, phase)] }
-	demanding := *of(routing.Plan) + *of(routing.Reflect) + *of(routing.Judge)
-	if chance := of(routing.Mechanical); *chance < minMechanical || demanding > maxDemanding {
-		*chance = 0
-	}
-	if chance := of(routing.Continue); *chance < minContinue {
-		*chance = 0
-	}
+// assents reports whether the shipped weights take a prompt to have nothing of its own.
+func assents(prompt intent.Prompt, shipped []float64) bool {
+	chances := linear.Softmax(slices.Clone(shipped))
+	return chances[slices.Index(intent.Phases(), routing.Continue)] > 0.5 && prompt.Familiar()
 }
 
-func likeliest(chances []float64) int { return slices.Index(chances, slices.Max(chances)) }
-
-// untaught returns the phase that the prompt would get from an empty bank.
-func (p Prompt) untaught() int {
-	chances := new(Learned).chances(p, builtin[:])
-	ruleOut(builtin[:], chances)
-	return likeliest(chances)
+// A candidate is a phase and the chance that it is right.
+type candidate struct {
+	phase  routing.Phase
+	chance float64
 }
 
-// reason says why the prompt is of a built-in phase, quoting the word that
-// speaks most for it, if one stands out.
-func (p Prompt) reason(phase int) string {
-	const minPull = 0.4 // in log-odds
-	word, most := "", minPull
-	pulls := map[string]float64{}
-	for _, f := range p.features {
-		if classOf(f.word) == "" || words.IsStop(f.word) {
-			continue
+// rank returns the phases that may be acted on, likeliest first.
+func rank(phases []routing.Phase, chances []float64, previous routing.Phase) []candidate {
+	chanceOf := map[routing.Phase]float64{}
+	for i, phase := range phases {
+		chanceOf[phase] += chances[i]
+	}
+	demanding := chanceOf[routing.Plan] + chanceOf[routing.Reflect] + chanceOf[routing.Judge]
+	if chanceOf[routing.Mechanical] < MinMechanical || demanding > MaxDemanding {
+		delete(chanceOf, routing.Mechanical)
+	}
+
+	// Carrying on and naming the phase that is carried on come to the same.
+	if next := previous.Next(); next != "" {
+		winner, loser := next, routing.Continue
+		if chanceOf[loser] > chanceOf[winner] {
+			winner, loser = loser, winner
 		}
-		if row := shipped.row(f.key); row != "" {
-			if pulls[f.word] += float64(f.weight) * float64(int8(row[phase])) * weightUnit; pulls[f.word] > most {
-				word, most = f.word, pulls[f.word]
-			}
-		}
+		chanceOf[winner] += chanceOf[loser]
+		delete(chanceOf, loser)
 	}
-	if word == "" {
-		return gist(builtin[phase])
+
+	var ranked []candidate
+	for phase, chance := range chanceOf {
+		ranked = append(ranked, candidate{phase: phase, chance: chance})
 	}
-	return fmt.Sprintf("%s (%q)", gist(builtin[phase]), word)
+	slices.SortFunc(ranked, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.chance, a.chance), cmp.Compare(a.phase, b.phase))
+	})
+	return ranked
 }
 
-func gist(phase routing.Phase) string {
-	return map[routing.Phase]string{
+// reason says why a prompt is of a built-in phase, quoting the word that speaks most
+// for it, if one stands out.
+func reason(prompt intent.Prompt, phase routing.Phase) string {
+	gist := map[routing.Phase]string{
 		routing.Continue:   "it only agrees or picks",
 		routing.Plan:       "it asks for a design or for options",
 		routing.Reflect:    "it asks for a cause or for reasoning",
@@ -167,4 +152,11 @@ func gist(phase routing.Phase) string {
 		routing.Verify:     "it asks for a check",
 		routing.Mechanical: "it asks for a rote step",
 	}[phase]
+	if gist == "" {
+		return "it is like the work before it"
+	}
+	if word := prompt.Keyword(phase); word != "" {
+		return fmt.Sprintf("%s (%q)", gist, word)
+	}
+	return gist
 }

@@ -2,6 +2,7 @@ package phases_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,12 +12,12 @@ import (
 
 func Example() {
 	var learned phases.Learned
-	guess := learned.Guess(phases.Read("why does the login test flake?"), nil)
+	guess := learned.Guess("why does the login test flake?", "", nil)
 	fmt.Printf("%s: %s\n", guess.Phase, guess.Reason)
 	// Output: reflect: it asks for a cause or for reasoning ("why")
 }
 
-func guess(prompt string) routing.Guess { return new(phases.Learned).Guess(phases.Read(prompt), nil) }
+func guess(prompt string) routing.Guess { return new(phases.Learned).Guess(prompt, "", nil) }
 
 func TestObviousPromptsAreConfident(t *testing.T) {
 	for want, prompts := range map[routing.Phase][]string{
@@ -55,11 +56,13 @@ func TestTheMostDemandingRequestDecides(t *testing.T) {
 
 func TestThePreviousPhaseOnlyTipsTheScale(t *testing.T) {
 	after := func(previous routing.Phase, prompt string) routing.Guess {
-		return new(phases.Learned).Guess(phases.Read(prompt).After(previous), nil)
+		return new(phases.Learned).Guess(prompt, previous, nil)
 	}
-	const vague = "we could also keep one file per user"
-	if alone, planning := guess(vague), after(routing.Plan, vague); planning.Phase != routing.Plan || planning == alone {
-		t.Errorf("%q: %+v alone, %+v while planning", vague, alone, planning)
+	const vague = "the header on the second page"
+	for _, previous := range []routing.Phase{routing.Reflect, routing.Implement} {
+		if got := after(previous, vague); got.Phase != previous {
+			t.Errorf("%q after %s: got %+v, want the same phase", vague, previous, got)
+		}
 	}
 	if got := after(routing.Plan, "commit this and push"); got.Phase != routing.Mechanical {
 		t.Errorf("got %+v, want mechanical", got)
@@ -83,10 +86,29 @@ func TestTyposAndOtherLanguages(t *testing.T) {
 }
 
 func TestGibberishAbstains(t *testing.T) {
-	for _, prompt := range []string{"", "???", "asdkjh qweoiu zxcmnb", "xq7 vlorp", "zzz 123 qqq", "a8f3 kkjh 77 wuzzle", "lorem ipsum dolor sit amet", "\x00\xff"} {
+	for _, prompt := range []string{
+		"", "???", "asdkjh qweoiu zxcmnb", "xq7 vlorp", "zzz 123 qqq", "a8f3 kkjh 77 wuzzle",
+		"lorem ipsum dolor sit amet", "\x00\xff",
+	} {
 		if got := guess(prompt); got.Phase != "" || got.Confidence > 0.3 || got.Reason == "" {
 			t.Errorf("%q: got %+v, want no phase and a reason", prompt, got)
 		}
+	}
+}
+
+func TestOnlyAnUnsureGuessHasRivals(t *testing.T) {
+	if got := guess("commit this and push"); len(got.Rivals) > 0 {
+		t.Errorf("got %+v, want no rivals", got)
+	}
+	got := guess("the other table, maybe")
+	if len(got.Rivals) == 0 || slices.Contains(got.Rivals, got.Phase) {
+		t.Errorf("got %+v, want other phases as rivals", got)
+	}
+}
+
+func TestAGuessCarriesTheStakes(t *testing.T) {
+	if got := guess("prod is down, find the root cause"); got.Phase != routing.Reflect || got.Stakes != "an outage" {
+		t.Errorf("got %+v, want reflect and an outage", got)
 	}
 }
 
@@ -106,7 +128,8 @@ func BenchmarkGuess(b *testing.B) {
 }
 
 func BenchmarkGuessLong(b *testing.B) {
-	prompt := strings.Repeat("The export skips archived boards, so totals differ from the dashboard. Can you include them? ", 20)
+	const sentences = "The export skips archived boards, so totals differ from the dashboard. Can you include them? "
+	prompt := strings.Repeat(sentences, 20)
 	for b.Loop() {
 		guess(prompt)
 	}

@@ -1,10 +1,11 @@
-// Package feedback reads what a prompt says of the turn before it, in English
-// and French and from a few set phrases of other languages.
+// Package feedback reads what a prompt says of the turn before it, with the model of
+// package intent.
 //
-// It adds up weighted cues. A plain one, such as "that didn't work", is enough
-// alone; weak ones, such as "still" or a pasted error, need each other. A cue
-// inside a condition or a wish ("if it fails", "make sure it works") is none.
+// A correction says that the turn was wrong, failed or did not do what was asked. New
+// work, an unrelated bug report, a change of mind and an addition are no corrections.
 package feedback
+
+import "example.com/router/trajectories/intent"
 
 // A Kind is what a prompt says of the turn before it.
 type Kind int
@@ -19,22 +20,24 @@ const (
 // String returns the kind's name.
 func (k Kind) String() string { return [...]string{"none", "correction", "approval"}[k] }
 
+// minChance is the chance from which a prompt is taken for a correction or an approval.
+const minChance = 0.5
+
 // Read returns what prompt says of the turn before it. The caller knows whether
 // there was one: the first prompt of a session corrects nothing.
 func Read(prompt string) Kind {
-	text := sentences(prompt)
-	switch complaint := weigh(text, complaints[:]); {
-	case complaint >= enough, complaint == strong && terse(text):
+	switch corrects, approves := intent.Read(prompt).Reaction(); {
+	case corrects >= minChance:
 		return Correction
-	case weigh(text, praise[:])-max(complaint, 0) >= enough:
+	case approves >= minChance:
 		return Approval
 	}
 	return None
 }
 
-// terse reports whether a prompt is a few words, so that a cue is all that it
-// says. One word is not enough: "no" may well answer a question.
-func terse(text []sentence) bool {
-	const most = 7
-	return len(text) == 1 && !text[0].asked && len(text[0].words) > 1 && len(text[0].words) <= most
+// Chance returns the chance that prompt is a correction, for a caller that has other
+// evidence to weigh it with.
+func Chance(prompt string) float64 {
+	corrects, _ := intent.Read(prompt).Reaction()
+	return corrects
 }

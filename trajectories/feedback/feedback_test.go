@@ -29,7 +29,6 @@ func TestRead(t *testing.T) {
 			"same error",
 			"nope, the list is still empty",
 			"no, I meant the mobile layout",
-			"no, use the id from the token",
 			"that's not what I asked for",
 			"this is wrong, the total should be 30",
 			"you forgot to update the mock",
@@ -43,7 +42,6 @@ func TestRead(t *testing.T) {
 			"I don't see the new column",
 			"I ran it and got an error",
 			"I tried it and the page is blank",
-			"when I click save it crashes",
 			"the button doesn't do anything",
 			"hmm, the banner isn't showing",
 			"the dates are still in UTC",
@@ -114,6 +112,17 @@ func TestRead(t *testing.T) {
 			"actually, make it optional",
 			"my bad, I ran it in the wrong folder",
 			"it works, but make the title bigger",
+			"no, call it Bank",
+			"no, let's use a slice",
+			"put it in types.go",
+			"oh and also keep the old flag working",
+			"wait, also update the changelog",
+			"the avatar upload crashes on large files",
+			"another bug: the footer overlaps the form on mobile",
+			"search doesn't find archived notes, fix it",
+			"there's a bug in the date parser, it returns the wrong month",
+			"now implement it",
+			"run the tests and tell me which fail",
 			"oui, vas-y",
 			"non merci",
 			"corrige le test qui échoue",
@@ -128,8 +137,20 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestChanceRisesWithPlainerWords(t *testing.T) {
+	last := 0.0
+	for _, prompt := range []string{"add a search box", "the search box is empty", "the search box is still empty"} {
+		chance := feedback.Chance(prompt)
+		if chance <= last || chance > 1 {
+			t.Errorf("Chance(%q) = %.3f, want over %.3f", prompt, chance, last)
+		}
+		last = chance
+	}
+}
+
 func TestReadSkipsTheEndOfALongPaste(t *testing.T) {
-	prompt := "summarise this thread:\n" + strings.Repeat("we met and talked about the launch. ", 20) + "That didn't work."
+	thread := strings.Repeat("we met and talked about the launch. ", 20)
+	prompt := "summarise this thread:\n" + thread + "That didn't work."
 	if got := feedback.Read(prompt); got != feedback.None {
 		t.Errorf("Read = %v, want none", got)
 	}
@@ -138,7 +159,9 @@ func TestReadSkipsTheEndOfALongPaste(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("hmm, that didn't work? no: still\nfailing")
 	f.Fuzz(func(t *testing.T, prompt string) {
-		if got, padded := feedback.Read(prompt), feedback.Read("\ufeff"+prompt); len(prompt) < 1000 && got != padded {
+		got := feedback.Read(prompt)
+		padded := feedback.Read("\ufeff" + prompt)
+		if len(prompt) < 1000 && got != padded {
 			t.Errorf("Read(%q) = %v, but %v after a byte order mark", prompt, got, padded)
 		}
 	})

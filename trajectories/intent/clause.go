@@ -1,4 +1,4 @@
-package phases
+package intent
 
 import (
 	"slices"
@@ -22,6 +22,7 @@ const (
 // A clause is a run of words that asks for or says one thing.
 type clause struct {
 	form  form
+	words []string // all of them
 	frame string   // the words that make it a request, such as "can you"
 	body  []string // from its head on, without the openers and the frame
 }
@@ -52,13 +53,16 @@ func clauses(prompt string) []clause {
 			sentence = append(sentence, standIn(t))
 		case t.Kind == words.Number:
 			sentence = append(sentence, numberWord)
+		case t.Text == "were" && !strings.EqualFold(t.Raw, t.Text): // "we're"
+			sentence = append(sentence, "we", "are")
 		case t.Kind != words.Mark, t.Text == ",":
 			sentence = append(sentence, t.Text)
 		case t.EndsSentence():
 			flush(t.Text == "?")
-		case t.Text == "`", t.Text == `"`:
-			if n := quoted(tokens[i:]); n > 0 && len(sentence) > 0 {
-				sentence, i = append(sentence, quoteWord), i+n
+		case t.Text == "`", t.Text == `"`, t.Text == "“":
+			if n := quoted(tokens[i:]); n > 0 && (len(sentence) > 0 || i+n+1 < len(tokens)) {
+				sentence = append(sentence, quoteWord)
+				i += n
 			}
 		case t.Text == "-" && i > 0 && strings.Contains(prompt, tokens[i-1].Raw+" - "):
 			sentence = append(sentence, ",")
@@ -79,7 +83,8 @@ func standIn(t words.Token) string {
 // quoted returns the index of the mark that closes the short quotation that
 // tokens start with, or 0.
 func quoted(tokens []words.Token) int {
-	return 1 + slices.IndexFunc(tokens[1:min(len(tokens), maxQuote)], func(t words.Token) bool { return t.Text == tokens[0].Text })
+	closes := func(t words.Token) bool { return t.Text == tokens[0].Text || t.Text == "”" }
+	return 1 + slices.IndexFunc(tokens[1:min(len(tokens), maxQuote)], closes)
 }
 
 // appendClauses appends the clauses of one sentence.
@@ -119,20 +124,22 @@ const maxOpening = 10
 func parse(text []string, asked bool) clause {
 	body := skipOpeners(text)
 	if len(body) == 0 {
-		return clause{form: aside, body: text}
+		return clause{form: aside, words: text, body: text}
 	}
 	if frame, rest := cutFrame(body); len(rest) > 0 {
-		return clause{request, frame, respell(rest)}
+		return clause{form: request, words: text, frame: frame, body: respell(rest)}
 	}
 	body = respell(body)
-	head, next := body[0], ""
+	head := body[0]
+	next := ""
 	if len(body) > 1 {
 		next = body[1]
 	}
-	c := clause{form: statement, body: body}
+	c := clause{form: statement, words: text, body: body}
 	switch role, follower := functionClass(head), functionClass(next); {
 	case head == "do" && next == "not":
-		c.form, c.body = veto, body[1:]
+		c.form = veto
+		c.body = body[1:]
 	case (head == "dont" || head == "never") && follower != subject:
 		c.form = veto
 	case head == "do" && follower == subject && next != "it":

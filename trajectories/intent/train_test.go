@@ -1,0 +1,185 @@
+package intent
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/router/routing"
+	"example.com/router/trajectories/intent/linear"
+)
+
+// The making of the shipped weights lives among the tests so that it stays out of the binary.
+
+var update = flag.Bool("update", false, "write the weights")
+
+func TestWeightsAreCurrent(t *testing.T) {
+	examples, err := Examples()
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := augment(t, examples)
+	for _, model := range []struct {
+		file            string
+		shipped, fitted linear.Table
+	}{
+		{file: "phases.bin", shipped: phaseWeights(), fitted: fitPhases(all)},
+		{file: "reactions.bin", shipped: reactionWeights(), fitted: fitReactions(all)},
+	} {
+		if *update {
+			if err := os.WriteFile(model.file, []byte(model.fitted.Rows), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			continue
+		}
+		// Processors round differently, so the scores are compared and not the bytes.
+		const tolerance = 0.1
+		near := func(a, b float64) bool { return max(a-b, b-a) < tolerance }
+		for _, e := range examples {
+			features := Read(e.Text).features
+			got := model.shipped.Scores(features...)
+			want := model.fitted.Scores(features...)
+			if !slices.EqualFunc(got, want, near) {
+				t.Fatalf("%s gives %q the scores %.2f, want %.2f: run go generate", model.file, e.Text, got, want)
+			}
+		}
+	}
+}
+
+var (
+	phaseSchedule    = linear.Schedule{Passes: 20, Rate: 0.35, Dropout: 0.35, Decay: 0.0008}
+	reactionSchedule = linear.Schedule{Passes: 20, Rate: 0.35, Dropout: 0.35, Decay: 0.0008}
+)
+
+func fitPhases(examples []Example) linear.Table {
+	var samples []linear.Sample
+	for _, e := range examples {
+		samples = append(samples, sample(e.Text, slices.Index(Phases(), e.Phase), PhaseCount))
+	}
+	trainer := linear.NewTrainer(PhaseCount, linear.Table{})
+	trainer.Fit(samples, phaseSchedule)
+	return trainer.Table(32_000)
+}
+
+func fitReactions(examples []Example) linear.Table {
+	var samples []linear.Sample
+	for _, e := range examples {
+		if e.reaction != unclear {
+			samples = append(samples, sample(e.Text, int(e.reaction), int(unclear)))
+		}
+	}
+	trainer := linear.NewTrainer(int(unclear), linear.Table{})
+	trainer.Fit(samples, reactionSchedule)
+	return trainer.Table(12_000)
+}
+
+func sample(text string, class, classes int) linear.Sample {
+	return linear.Sample{Features: Read(text).features, Likelihood: linear.Label(class, classes, 0), Weight: 1}
+}
+
+// augment returns the examples and further prompts that are made from them.
+func augment(t testing.TB, examples []Example) []Example {
+	t.Helper()
+	remarks, err := readLines("remarks")
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	return slices.Concat(examples, compose(examples, random), vary(examples, remarks, random), follow(examples, random))
+}
+
+func draw[T any](from []T, random *rand.Rand) T { return from[random.IntN(len(from))] }
+
+// vary returns the examples said in other ways, which leave their labels as they are:
+// with a remark before or after, and with an order put politely.
+func vary(examples []Example, remarks []string, random *rand.Rand) []Example {
+	polite := []string{
+		"can you %s?", "can we %s?", "let's %s", "could you %s please", "ok, now %s", "yes, %s", "I'd like to %s",
+		"we should %s", "yeah let's %s", "please %s", "also %s", "oh and %s", "actually %s", "no, %s", "ok %s",
+	}
+	var varied []Example
+	for _, e := range examples {
+		if e.Phase == routing.Continue {
+			continue
+		}
+		first := clauses(e.Text)[0]
+		if e.reaction == neutral && first.form == request && strings.HasPrefix(strings.ToLower(e.Text), first.body[0]) {
+			e.Text = fmt.Sprintf(draw(polite, random), e.Text)
+			varied = append(varied, e)
+		}
+		for range 1 + random.IntN(2) {
+			if remark := draw(remarks, random); random.IntN(3) == 0 {
+				e.Text += ". " + remark
+			} else {
+				e.Text = remark + ". " + e.Text
+			}
+		}
+		varied = append(varied, e)
+	}
+	return varied
+}
+
+// compose returns prompts that join two examples. One that asks for two things
+// takes the more demanding phase, and assent adds nothing.
+func compose(examples []Example, random *rand.Rand) []Example {
+	demand := map[routing.Phase]int{
+		routing.Mechanical: 1, routing.Explore: 2, routing.Verify: 2, routing.Write: 3,
+		routing.Implement: 4, routing.Judge: 5, routing.Reflect: 5, routing.Plan: 6,
+	}
+	var joined []Example
+	for _, main := range examples {
+		other := draw(examples, random)
+		if main.Phase != other.Phase && demand[main.Phase] <= demand[other.Phase] {
+			continue
+		}
+		// A symptom followed by its remedy asks only for the remedy.
+		if main.Phase == routing.Reflect && other.Phase == routing.Implement {
+			continue
+		}
+		if other.Phase == routing.Continue || random.IntN(2) == 0 {
+			joined = append(joined, join(other, main, main.Phase))
+		} else {
+			joined = append(joined, join(main, other, main.Phase))
+		}
+	}
+	return joined
+}
+
+// follow returns each correction and bare approval with a neutral prompt after it,
+// since people seldom stop at a reaction.
+func follow(examples []Example, random *rand.Rand) []Example {
+	byPhase := map[routing.Phase][]Example{}
+	for _, e := range examples {
+		if e.reaction == neutral {
+			byPhase[e.Phase] = append(byPhase[e.Phase], e)
+		}
+	}
+	var joined []Example
+	for _, e := range examples {
+		var next Example
+		switch {
+		case e.reaction == correction:
+			next = draw(byPhase[e.Phase], random)
+		case e.reaction == approval && e.Phase == routing.Continue:
+			next = draw(byPhase[draw(Phases()[1:], random)], random)
+		default:
+			continue
+		}
+		joined = append(joined, join(e, next, next.Phase))
+	}
+	return joined
+}
+
+// join returns two examples as one prompt. Its reaction is the first's, and is unclear
+// if the second has one of its own.
+func join(first, second Example, phase routing.Phase) Example {
+	joined := Example{Text: first.Text + ". " + second.Text, Phase: phase, reaction: first.reaction}
+	if second.reaction != neutral && second.reaction != first.reaction {
+		joined.reaction = unclear
+	}
+	return joined
+}
