@@ -12,20 +12,21 @@ import (
 )
 
 const (
-	// attemptNeighbours and commitNeighbours are how many texts of each shelf a
-	// suggestion weighs.
+	// attemptNeighbours and commitNeighbours are how many texts of each partition
+	// a suggestion weighs.
 	attemptNeighbours = 32
 	commitNeighbours  = 16
 
-	// A project with fewer than youngProject distinct tasks also borrows the
-	// numbers of similar tasks from the lentShelves projects last worked on.
-	youngProject = 500
-	lentShelves  = 3
+	// A project with fewer than youngProject distinct tasks also borrows the verified
+	// outcomes of similar tasks from the lendingProjects that were last worked on.
+	youngProject    = 500
+	lendingProjects = 3
 )
 
-// Suggest implements [routing.Suggester]. Evidence comes from every project, and
-// text from the query's own alone.
-func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggestion, err error) {
+// Suggest implements [routing.Suggester]. Verified outcomes come from every
+// project. Other outcomes and all text come from the query's own alone.
+func (b *Bank) Suggest(ctx context.Context, q routing.Query) (routing.Suggestion, error) {
+	var s routing.Suggestion
 	p := newProbe(q.Task)
 	near, err := b.neighbourhood(ctx, q, p)
 	if err != nil {
@@ -38,20 +39,15 @@ func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggesti
 			return s, err
 		}
 	}
-	alike := near
-	if s.Guess.Phase == routing.Continue {
-		alike = nil // one "yes" has nothing in common with another but the word
-	}
-	if s.Estimates, s.Support, err = b.estimate(ctx, q, q.Settle(s.Guess.Phase), alike); err != nil || q.Brief {
+	if err := b.estimate(ctx, q, near, &s); err != nil {
 		return s, err
 	}
-
+	if q.Brief {
+		return s, nil
+	}
 	own := slices.DeleteFunc(near, func(n neighbour) bool { return n.project != q.Project })
 	err = eachLatest(ctx, b, own, b.opts.RetrievalK, func(t outline, similarity float64) {
-		s.Neighbours = append(s.Neighbours, routing.Neighbour{
-			Text: t.Task, Similarity: similarity, Origin: string(t.Kind), From: t.Origin, Outcome: t.Verdict.Outcome.String(),
-			Phase: t.Phase, Model: t.Route.Model, Effort: t.Route.Effort, ID: t.ID, Time: t.Time,
-		})
+		s.Neighbours = append(s.Neighbours, t.neighbour(similarity))
 	})
 	return s, err
 }
@@ -59,44 +55,44 @@ func (b *Bank) Suggest(ctx context.Context, q routing.Query) (s routing.Suggesti
 // An outline is the part of a trajectory that a neighbour shows. A prompt waits
 // for it, and a new process decodes it in half the time of the whole.
 type outline struct {
-	ID, Task, Origin string
-	Kind             trajectories.Kind
-	Time             time.Time
-	Phase            routing.Phase
-	Route            routing.Route
-	Verdict          struct{ Outcome trajectories.Outcome }
+	ID      string
+	Task    string
+	Origin  string
+	Kind    trajectories.Kind
+	Time    time.Time
+	Phase   routing.Phase
+	Route   routing.Route
+	Verdict struct{ Outcome trajectories.Outcome }
+}
+
+func (t outline) neighbour(similarity float64) routing.Neighbour {
+	return routing.Neighbour{
+		Text:       t.Task,
+		Similarity: similarity,
+		Origin:     string(t.Kind),
+		From:       t.Origin,
+		Outcome:    t.Verdict.Outcome.String(),
+		Phase:      t.Phase,
+		Model:      t.Route.Model,
+		Effort:     t.Route.Effort,
+		ID:         t.ID,
+		Time:       t.Time,
+	}
 }
 
 // neighbourhood returns the attempts and commits that bear on a task, best first.
 func (b *Bank) neighbourhood(ctx context.Context, q routing.Query, p *probe) ([]neighbour, error) {
-	shelves, err := store.All(ctx, b.db, scanShelf, selectShelves+`WHERE class IN (?, ?)`, classAttempt, classCommit)
+	all, err := store.All(ctx, b.db, scanPartition, selectPartitions+`WHERE class IN (?, ?)`, classAttempt, classCommit)
 	if err != nil {
 		return nil, err
 	}
-	var own, others []shelf
-	young := true
-	for _, s := range shelves {
-		switch {
-		case s.class == classCommit && q.Phase != "" && q.Brief: // commits only vote on a phase, or are shown
-		case s.project == q.Project:
-			own = append(own, s)
-			young = young && (s.class != classAttempt || s.size < youngProject)
-		case s.class == classAttempt:
-			others = append(others, s)
-		}
-	}
-	if young {
-		slices.SortFunc(others, func(a, b shelf) int { return cmp.Compare(b.newest, a.newest) })
-		own = append(own, others[:min(len(others), lentShelves)]...)
-	}
-
 	var near []neighbour
-	for _, s := range own {
+	for _, part := range worthSearching(all, q) {
 		k := attemptNeighbours
-		if s.class == classCommit {
+		if part.class == classCommit {
 			k = commitNeighbours
 		}
-		found, err := b.nearest(ctx, s, p, k)
+		found, err := b.nearest(ctx, part, p, k)
 		if err != nil {
 			return nil, err
 		}
@@ -104,4 +100,25 @@ func (b *Bank) neighbourhood(ctx context.Context, q routing.Query, p *probe) ([]
 	}
 	sortBySimilarity(near)
 	return near, nil
+}
+
+// worthSearching picks the partitions of attempts and commits to search for a query.
+func worthSearching(all []partition, q routing.Query) []partition {
+	var own, others []partition
+	young := true
+	for _, part := range all {
+		switch {
+		case part.class == classCommit && q.Phase != "" && q.Brief: // commits only vote on a phase, or are shown
+		case part.project == q.Project:
+			own = append(own, part)
+			young = young && (part.class != classAttempt || part.size < youngProject)
+		case part.class == classAttempt:
+			others = append(others, part)
+		}
+	}
+	if !young {
+		return own
+	}
+	slices.SortFunc(others, func(a, b partition) int { return cmp.Compare(b.newest, a.newest) })
+	return append(own, others[:min(len(others), lendingProjects)]...)
 }

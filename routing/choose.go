@@ -27,7 +27,7 @@ func abstain(reason string) choice { return choice{reason: reason, chance: 1} }
 // choose picks the option of the best expected value. It abstains unless there
 // is evidence, or a failure to answer.
 func choose(options []option, s situation) choice {
-	options = keep(options, func(o option) bool { return o.Route == s.baseline || s.mayPick(o.Route) })
+	options = keep(options, func(o option) bool { return s.isBaseline(o) || s.mayPick(o.Route) })
 	switch {
 	case len(options) == 0:
 		return abstain("no candidate is within the limits")
@@ -52,6 +52,9 @@ func firstAttempt(options []option, s situation) choice {
 	}
 	reason += fmt.Sprintf(": %.0f%% success for about %s", 100*best.Success, dollars(best.Cost))
 	c := choice{route: best.Route, reason: reason, chance: 1}
+	if baseline, ok := first(options, s.isBaseline); ok && baseline.seenToFail() && best.Route != s.baseline {
+		c.reason = fmt.Sprintf("%s is seen to fail at such work; %s", s.baseline.Short(), reason)
+	}
 	if best.Route == s.baseline && (!best.tried() || best.Route != options[0].Route) {
 		c = abstain("outcomes show no clearly better route than the default")
 	}
@@ -62,7 +65,7 @@ func firstAttempt(options []option, s situation) choice {
 // bestSupported returns the option of the highest value among those that may
 // replace the baseline, or else the baseline.
 func bestSupported(options []option, s situation) (best option, found bool) {
-	at := slices.IndexFunc(options, func(o option) bool { return o.Route == s.baseline })
+	at := slices.IndexFunc(options, s.isBaseline)
 	if at < 0 {
 		return first(options, option.tried)
 	}
@@ -81,11 +84,12 @@ func bestSupported(options []option, s situation) (best option, found bool) {
 	if better, ok := first(options[:at], func(o option) bool { return o.mayReplace(baseline, s) }); ok {
 		return better, true
 	}
-	if baseline.Success < 1-reliable && baseline.Close.seenToFail() {
-		// Where every route looks hopeless the cheapest wins on value, but the one
-		// thing known is that the baseline does not do this task.
+	hopeless := baseline.Success < 1-reliable && baseline.Close.seenToFail()
+	if hopeless || s.mainLoop && baseline.seenToFail() {
+		// Where every route is expected to fail the cheapest wins on value, but the one
+		// thing known is that the baseline does not do this work.
 		stronger := func(o option) bool {
-			return o.Cost > baseline.Cost && o.Success > baseline.Success && s.mayMove(baseline, o)
+			return o.Cost > baseline.Cost && o.Success > baseline.Success && !o.seenToFail() && s.mayMove(baseline, o)
 		}
 		if other, ok := first(options, stronger); ok {
 			return other, true
@@ -111,14 +115,19 @@ func (o option) mayReplace(baseline option, s situation) bool {
 }
 
 // mayMove reports whether a first attempt may go from one route to another. A main
-// loop goes up only from a route that is seen to fail, and by one level of effort
-// unless the higher route has been tried.
+// loop never goes down to a route that is seen to fail. It goes up only from one,
+// and by one level of effort unless the higher route has been tried.
 func (s situation) mayMove(from, to option) bool {
-	if !s.mainLoop || s.catalog.TypicalCost(to.Route, 0) <= s.catalog.TypicalCost(from.Route, 0) {
+	switch {
+	case !s.mainLoop:
 		return true
+	case s.catalog.TypicalCost(to.Route, 0) <= s.catalog.TypicalCost(from.Route, 0):
+		return !to.seenToFail()
 	}
 	return from.seenToFail() && (to.tried() || to.Effort.Rank() <= from.Effort.Rank()+1)
 }
+
+func (s situation) isBaseline(o option) bool { return o.Route == s.baseline }
 
 func (e Estimate) tried() bool { return e.Evidence >= enoughToTry }
 

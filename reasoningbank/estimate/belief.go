@@ -22,7 +22,10 @@ func newBelief(routes int) *belief {
 	return &belief{routes: routes, mean: all[:n], column: all[n : 2*n], cov: all[2*n:]}
 }
 
-func (b *belief) row(i int) []float64 { n := len(b.mean); return b.cov[i*n : (i+1)*n] }
+func (b *belief) row(i int) []float64 {
+	n := len(b.mean)
+	return b.cov[i*n : (i+1)*n]
+}
 
 // A spread says in what ways routes may differ from what is so far believed, each
 // as a standard deviation.
@@ -37,31 +40,46 @@ type spread struct {
 	stage  float64 // each trait of a stage by itself
 }
 
-// widen adds a spread to the belief's doubt.
-func (b *belief) widen(s spread, routes []routing.Route, priors []routing.Prior) {
+const (
+	// effortReach is the difference in prior log odds at which two efforts are half alike.
+	effortReach = 0.5
+	// inheritance is how far two versions of one model share their surprises. So a new
+	// version starts where the old one stood, and its own outcomes then move it.
+	inheritance = 0.9
+)
+
+// covariance returns how far a spread moves two routes together.
+func (s spread) covariance(a, b subject) float64 {
 	sq := func(x float64) float64 { return x * x }
-	for i, p := range priors {
-		for j, q := range priors[:i+1] {
-			v := sq(s.level) + sq(s.price)*p.Price*q.Price + sq(s.effort)*p.Effort*q.Effort +
-				sq(s.peers)/(1+sq(p.Price-q.Price))
-			if routes[i].Model == routes[j].Model {
-				v += sq(s.model) + sq(s.curve)/(1+sq((p.Effort-q.Effort)/effortReach))
-			}
-			if i == j {
-				b.row(i)[i] += v + sq(s.route)
-			} else {
-				b.row(i)[j] += v
-				b.row(j)[i] += v
-			}
-		}
+	p, q := a.prior, b.prior
+	v := sq(s.level) + sq(s.price)*p.Price*q.Price + sq(s.effort)*p.Effort*q.Effort + sq(s.peers)/(1+sq(p.Price-q.Price))
+	if !a.related(b) {
+		return v
 	}
-	for i := b.routes; i < len(b.mean); i++ {
-		b.row(i)[i] += sq(s.stage)
+	ofModel := sq(s.model) + sq(s.curve)/(1+sq((p.Effort-q.Effort)/effortReach))
+	if a.Effort == b.Effort {
+		ofModel += sq(s.route)
 	}
+	if a.Model != b.Model {
+		ofModel *= inheritance
+	}
+	return v + ofModel
 }
 
-// effortReach is the difference in prior log odds at which two efforts are half alike.
-const effortReach = 0.5
+// widen adds a spread to the belief's doubt.
+func (b *belief) widen(s spread, routes []subject) {
+	for i := range routes {
+		for j := range i {
+			v := s.covariance(routes[i], routes[j])
+			b.row(i)[j] += v
+			b.row(j)[i] += v
+		}
+		b.row(i)[i] += s.covariance(routes[i], routes[i])
+	}
+	for i := b.routes; i < len(b.mean); i++ {
+		b.row(i)[i] += s.stage * s.stage
+	}
+}
 
 // sum adds up the entries of v that bear on a route at a stage.
 func (b *belief) sum(v []float64, route int, s stage) float64 {
@@ -77,15 +95,17 @@ func (b *belief) sum(v []float64, route int, s stage) float64 {
 // at returns the expected offset of a route at a stage.
 func (b *belief) at(route int, s stage) float64 { return b.sum(b.mean, route, s) }
 
-// observe takes in what was seen of a route at a stage. The likelihood is given
-// the mean and variance so far believed; it returns the new mean, and how much
-// precision the observation adds.
-func (b *belief) observe(route int, s stage, likelihood func(mean, variance float64) (moved, precision float64)) {
+// An observation is given the mean and variance so far believed. It returns the
+// new mean, and how much precision it adds.
+type observation func(mean, variance float64) (moved, precision float64)
+
+// observe takes in what was seen of a route at a stage.
+func (b *belief) observe(route int, s stage, seen observation) {
 	for i := range b.column {
 		b.column[i] = b.sum(b.row(i), route, s)
 	}
 	mean, variance := b.at(route, s), b.sum(b.column, route, s)
-	moved, precision := likelihood(mean, variance)
+	moved, precision := seen(mean, variance)
 	step, shrink := (moved-mean)/variance, precision/(1+precision*variance)
 	for i, c := range b.column {
 		b.mean[i] += step * c
@@ -96,16 +116,20 @@ func (b *belief) observe(route int, s stage, likelihood func(mean, variance floa
 	}
 }
 
-// verdicts is the likelihood of so many wins among n, where the belief is about
+// verdicts is the observation of so many successes among n, where the belief is about
 // an offset from the given log odds. It finds the mode by Newton's method.
-func verdicts(wins, n, odds float64) func(mean, variance float64) (float64, float64) {
+func verdicts(successes, n, odds float64) observation {
 	return func(mean, variance float64) (x, precision float64) {
-		const steps, longest, exact = 20, 1, 1e-3
+		const (
+			steps   = 20
+			longest = 1
+			exact   = 1e-3
+		)
 		x = mean
 		for range steps {
 			p := routing.Chance(odds + x)
 			precision = n * p * (1 - p)
-			step := (wins - n*p - (x-mean)/variance) / (precision + 1/variance)
+			step := (successes - n*p - (x-mean)/variance) / (precision + 1/variance)
 			x += min(max(step, -longest), longest)
 			if math.Abs(step) < exact {
 				break
@@ -115,8 +139,8 @@ func verdicts(wins, n, odds float64) func(mean, variance float64) (float64, floa
 	}
 }
 
-// measured is the likelihood of a value that was measured with some precision.
-func measured(value, precision float64) func(mean, variance float64) (float64, float64) {
+// measured is the observation of a value that was measured with some precision.
+func measured(value, precision float64) observation {
 	return func(mean, variance float64) (float64, float64) {
 		return (mean + variance*precision*value) / (1 + variance*precision), precision
 	}

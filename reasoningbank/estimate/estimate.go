@@ -1,11 +1,14 @@
 // Package estimate predicts the success and cost of each route for a task from
 // the outcomes of earlier ones. It is pure: no database, clock or randomness.
 //
-// Each task has a [Tally] of its attempts, and a [Pool] sums the tallies by
-// phase and route. An estimate starts from the catalogue's prior and takes in
-// three circles of evidence in turn: other phases, the task's own phase, and
-// close tasks. Before each circle the doubt is widened, so the narrower circle
-// decides where it has enough to say and the wider one fills in where it has not.
+// Each task has a [Tally] of its attempts, and a [Pool] sums the tallies by phase
+// and route: one for the verified outcomes of all projects, and one for the other
+// outcomes of each. A verdict counts by its weight.
+//
+// An estimate starts from the catalogue's prior and takes in three circles of
+// evidence in turn: other phases, the task's own phase, and close tasks. Before
+// each circle the doubt is widened, so the narrower circle decides where it has
+// enough to say and the wider one fills in where it has not.
 package estimate
 
 import (
@@ -56,7 +59,7 @@ const (
 // A Neighbour is a past task that may be like the one asked about.
 type Neighbour struct {
 	Similarity  float64 // the cosine of their vectors
-	SameProject bool
+	SameProject bool    // if not, only its verified outcomes count
 	Tally       Tally
 }
 
@@ -70,7 +73,7 @@ func (n Neighbour) weight() float64 {
 }
 
 // Estimate predicts the next attempt at q's task, in a phase, on each of q.Routes.
-func (p *Pool) Estimate(q routing.Query, phase routing.Phase, near []Neighbour) ([]routing.Estimate, routing.Support) {
+func (p Pools) Estimate(q routing.Query, phase routing.Phase, near []Neighbour) ([]routing.Estimate, routing.Support) {
 	e := p.gather(q, phase, near)
 	success, cost := e.beliefs(q.Catalog)
 	next := retry
@@ -79,23 +82,33 @@ func (p *Pool) Estimate(q routing.Query, phase routing.Phase, near []Neighbour) 
 	}
 	estimates := make([]routing.Estimate, len(q.Routes))
 	for i, doubt := range success.factors(len(q.Routes)) {
-		odds, now := e.priors[i].Odds(phase)+e.lean[i], stageOf(q.Routes[i], q.Failed)
+		route := e.routes[i]
+		now := stageOf(route.Route, q.Failed)
+		odds := route.prior.Odds(phase) + route.lean
 		chance := routing.Chance(odds + success.at(i, now))
 		for j := range doubt {
 			doubt[j] *= chance * (1 - chance)
 		}
+		inPhase, onClose := e.behind(samePhase, route, now), e.behind(closeTasks, route, now)
 		estimates[i] = routing.Estimate{
-			Route: q.Routes[i], Success: chance, Doubt: doubt,
-			Cost:   e.priors[i].Cost * math.Exp(cost.at(i, now)),
-			Retry:  routing.Chance(odds + success.at(i, next)),
-			Repeat: routing.Chance(odds + success.at(i, next|repeat)),
+			Route:    route.Route,
+			Success:  chance,
+			Cost:     route.prior.Cost * math.Exp(cost.at(i, now)),
+			Evidence: inPhase.Verdicts() + onClose.Verdicts(),
+			Phase:    inPhase,
+			Close:    onClose,
+			New:      e.isNew(route.Model),
+			Retry:    routing.Chance(odds + success.at(i, next)),
+			Repeat:   routing.Chance(odds + success.at(i, next|repeat)),
+			Doubt:    doubt,
 		}
-		estimates[i].Phase = e.behind(samePhase, i, now)
-		estimates[i].Close = e.behind(closeTasks, i, now)
-		estimates[i].Evidence = estimates[i].Phase.Verdicts() + estimates[i].Close.Verdicts()
-		estimates[i].New = e.isNew(i)
 	}
-	return estimates, routing.Support{Tasks: p.tasks[phase], Phase: e.outcomes(samePhase), Close: e.outcomes(closeTasks)}
+	return estimates, routing.Support{
+		Tasks:     p.Shared.tasks[phase] + p.Local.tasks[phase],
+		Phase:     e.outcomes(samePhase),
+		Close:     e.outcomes(closeTasks),
+		Elsewhere: e.outcomes(otherPhases),
+	}
 }
 
 // beliefs takes in the circles in turn. It returns how far each route lies from
@@ -107,15 +120,17 @@ func (e *evidence) beliefs(catalog routing.Catalog) (success, cost *belief) {
 		if circle == closeTasks && len(samples) == 0 {
 			break // the task is like any other of its phase
 		}
-		success.widen(successSpread[circle], e.routes, e.priors)
-		cost.widen(costSpread[circle], e.routes, e.priors)
+		success.widen(successSpread[circle], e.routes)
+		cost.widen(costSpread[circle], e.routes)
 		for _, s := range samples {
-			if n := s.judged(); n > faint {
-				success.observe(s.route, s.stage, verdicts(s.wins, n, s.odds/n))
+			if n := s.Verdicts(); n > faint {
+				success.observe(s.route, s.stage, verdicts(s.Successes, n, s.odds/n))
 			}
 			if s.priced > faint {
-				listed := max(catalog.TypicalCost(e.routes[s.route], int64(s.context/s.priced)), e.priors[s.route].Cost)
-				cost.observe(s.route, s.stage, measured(s.logCost/s.priced-math.Log(listed), s.priced/(costNoise*costNoise)))
+				route := e.routes[s.route]
+				listed := max(catalog.TypicalCost(route.Route, int64(s.context/s.priced)), route.prior.Cost)
+				excess := s.logCost/s.priced - math.Log(listed)
+				cost.observe(s.route, s.stage, measured(excess, s.priced/(costNoise*costNoise)))
 			}
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 const (
 	// slots is the number of weights, of two bytes each.
-	slots = 1 << 13
+	slots        = 1 << 13
+	wordingBytes = 2 * slots
 	// unit is a weight of 1. With whole numbers a step can be taken back exactly.
 	unit = 1 << 13
 	// learningRate is the step for a verdict that was a complete surprise.
@@ -26,7 +27,7 @@ const (
 
 // features returns the signed features of the start of a task, at unit length.
 func features(task string) []embed.Feature {
-	task = textio.Clip(task, readBytes)
+	task = textio.Clip(Pattern(task), readBytes)
 	all := make([]embed.Feature, 0, len(task))
 	var sums [1024]float32 // repeats of a feature add up before they are squared
 	for f := range embed.Features(task) {
@@ -84,7 +85,7 @@ func (w *wording) move(text []embed.Feature, route routing.Route, step float64) 
 		return
 	}
 	if len(*w) == 0 {
-		*w = make(wording, 2*slots)
+		*w = make(wording, wordingBytes)
 	}
 	slot := slotOf(route)
 	for _, f := range text {
@@ -97,7 +98,7 @@ func (w *wording) move(text []embed.Feature, route routing.Route, step float64) 
 // all other tasks in that cell. So repeats count once, and a task that is
 // forgotten leaves no trace.
 func (w *wording) learn(task string, own *cell, others counts) {
-	teaches := own.stage == 0 && own.judged() > 0 && others.judged() >= settled
+	teaches := task != "" && own.stage == 0 && own.Verdicts() > 0 && others.Verdicts() >= settled
 	if !teaches && own.step == 0 {
 		return
 	}
@@ -105,9 +106,9 @@ func (w *wording) learn(task string, own *cell, others counts) {
 	w.move(text, own.route, -own.step)
 	own.step = 0
 	if teaches {
-		usual := math.Log((others.wins + 1) / (others.losses + 1))
+		usual := math.Log((others.Successes + 1) / (others.Failures + 1))
 		seen := own.once()
-		own.step = learningRate * (seen.wins - seen.judged()*routing.Chance(usual+w.lean(text, own.route)))
+		own.step = learningRate * (seen.Successes - seen.Verdicts()*routing.Chance(usual+w.lean(text, own.route)))
 		w.move(text, own.route, own.step)
 	}
 }
