@@ -3,14 +3,15 @@ package reasoningbank
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"example.com/router/store"
 )
 
-// slice is how many records one transaction removes. It keeps other writers
-// waiting for a few hundredths of a second.
-const slice = 100
+// batchSize is how many records one transaction removes or rewrites. It keeps
+// other writers waiting for a few hundredths of a second.
+const batchSize = 100
 
 // A Consolidation counts what [Bank.Consolidate] did.
 type Consolidation struct {
@@ -37,9 +38,15 @@ type Consolidation struct {
 // reads every vector file through and compares it with the rows.
 func (b *Bank) Consolidate(ctx context.Context) (Consolidation, error) {
 	c := Consolidation{Finished: true}
-	var faults []error
+	var faults []error // the steps are independent, so one that fails stops no other
 	for _, step := range []func(context.Context, *Consolidation) error{
-		b.claimAll, b.age, b.evictExcess, b.retireRefuted, b.removeOrphans, b.tendVectors, b.reconcileNotes,
+		b.age,
+		b.evictExcess,
+		b.retireRefuted,
+		b.removeOrphans,
+		b.maintainVectors,
+		b.reconcileNotes,
+		b.claimAll,
 	} {
 		err := step(ctx, &c)
 		if ctx.Err() != nil || errors.Is(err, store.ErrBusy) {
@@ -51,17 +58,22 @@ func (b *Bank) Consolidate(ctx context.Context) (Consolidation, error) {
 	return c, errors.Join(faults...)
 }
 
-// drain applies take to the IDs that a query selects, a slice in each
+// A removal is [Tx.Remove] or [Tx.Forget].
+type removal func(tx *Tx, id string) (found bool, err error)
+
+// drain applies take to the IDs that a query selects, a batch in each
 // transaction, until there are none. The query's last parameter is its limit.
-func (b *Bank) drain(ctx context.Context, take func(*Tx, string) (bool, error), query string, args ...any) (taken int, err error) {
+func (b *Bank) drain(ctx context.Context, take removal, query string, args ...any) (int, error) {
+	taken := 0
 	for {
 		// Looking first takes no lock, and usually finds nothing.
-		if _, some, err := store.First(ctx, b.db, store.Column[string], query, append(args, 1)...); err != nil || !some {
+		_, some, err := store.First(ctx, b.db, store.Column[string], query, append(args, 1)...)
+		if err != nil || !some {
 			return taken, err
 		}
 		var n int
-		err := b.Update(ctx, func(tx *Tx) (err error) {
-			n, err = tx.takeEach(take, query, append(args, slice)...)
+		err = b.Update(ctx, func(tx *Tx) (err error) {
+			n, err = tx.takeEach(take, query, append(args, batchSize)...)
 			return err
 		})
 		if err != nil {
@@ -72,16 +84,18 @@ func (b *Bank) drain(ctx context.Context, take func(*Tx, string) (bool, error), 
 }
 
 // takeEach applies take to the IDs that a query selects, and counts them.
-func (tx *Tx) takeEach(take func(*Tx, string) (bool, error), query string, args ...any) (int, error) {
+func (tx *Tx) takeEach(take removal, query string, args ...any) (int, error) {
 	ids, err := store.All(tx.ctx, tx, store.Column[string], query, args...)
 	if err != nil {
 		return 0, err
 	}
 	for _, id := range ids {
-		if found, err := take(tx, id); err != nil {
+		found, err := take(tx, id)
+		if err != nil {
 			return 0, err
-		} else if !found {
-			return 0, store.ErrDamaged // an index names a row that is not there
+		}
+		if !found {
+			return 0, fmt.Errorf("%w: an index names the record %s, which is not there", store.ErrDamaged, id)
 		}
 	}
 	return len(ids), nil

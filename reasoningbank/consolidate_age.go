@@ -22,7 +22,8 @@ const (
 	// everyProject lets a query on time use the index on project and time.
 	everyProject = `project IN (SELECT project FROM shelves)`
 
-	countTrajectories = `SELECT coalesce(sum(count), 0) FROM totals WHERE hour = -1 AND kind != 'lesson'`
+	countRecords      = `SELECT coalesce(sum(count), 0) FROM totals WHERE hour = -1`
+	countTrajectories = countRecords + ` AND kind != 'lesson'`
 	leastUseful       = `SELECT id FROM trajectories ORDER BY worth LIMIT `
 )
 
@@ -54,15 +55,14 @@ func (tx *Tx) readClock() (clock, error) {
 		return clock{}, err
 	}
 	var c clock
-	_ = json.Unmarshal(data, &c) // one that is missing starts now
+	if json.Unmarshal(data, &c) != nil {
+		c = clock{} // one that is missing or damaged starts now
+	}
 	c, changed := c.tick(tx.bank.opts.Now().UTC())
 	if !changed {
 		return c, nil
 	}
-	if data, err = json.Marshal(c); err != nil {
-		return c, err
-	}
-	return c, tx.SetState(clockState, data)
+	return c, tx.SaveCursor(clockState, c)
 }
 
 // age removes the trajectories that are past their retention.
@@ -80,11 +80,16 @@ func (b *Bank) age(ctx context.Context, done *Consolidation) error {
 	}
 	now := c.Last
 	if now.Before(c.Until) {
-		now, done.AgeingResumes = c.Before, c.Until
+		now = c.Before
+		done.AgeingResumes = c.Until
 	}
-	done.Aged, err = b.drain(ctx, (*Tx).Remove, `SELECT id FROM trajectories WHERE `+everyProject+` AND time < ? LIMIT ?`,
-		now.AddDate(0, 0, -b.opts.RetentionDays).UnixMilli())
-	return err
+	cutoff := now.AddDate(0, 0, -b.opts.RetentionDays)
+	done.Aged, err = b.drain(ctx, (*Tx).Remove,
+		`SELECT id FROM trajectories WHERE `+everyProject+` AND time < ? LIMIT ?`, cutoff.UnixMilli())
+	if err != nil || done.Aged == 0 {
+		return err
+	}
+	return b.Update(ctx, func(tx *Tx) error { return tx.forgetExpenses("", cutoff) })
 }
 
 // keepCap makes room for a new trajectory, and works off a little of any excess
@@ -96,18 +101,22 @@ func (tx *Tx) keepCap() error {
 		return err
 	}
 	count, _, err := store.First(tx.ctx, tx, store.Column[int], countTrajectories)
+	if err != nil {
+		return err
+	}
 	for key, t := range tx.totals {
 		if key.hour == allTime && key.kind != lessonTotals {
 			count += t.Count
 		}
 	}
-	if excess := count - tx.bank.opts.MaxTrajectories; err == nil && excess > 0 {
-		_, err = tx.takeEach((*Tx).Remove, leastUseful+`?`, min(excess, slice))
+	if excess := count - tx.bank.opts.MaxTrajectories; excess > 0 {
+		_, err = tx.takeEach((*Tx).Remove, leastUseful+`?`, min(excess, batchSize))
 	}
 	return err
 }
 
 func (b *Bank) evictExcess(ctx context.Context, done *Consolidation) (err error) {
-	done.Evicted, err = b.drain(ctx, (*Tx).Remove, leastUseful+`max(0, min((`+countTrajectories+`) - ?, ?))`, b.opts.MaxTrajectories)
+	done.Evicted, err = b.drain(ctx, (*Tx).Remove,
+		leastUseful+`max(0, min((`+countTrajectories+`) - ?, ?))`, b.opts.MaxTrajectories)
 	return err
 }

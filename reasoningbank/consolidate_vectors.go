@@ -16,21 +16,23 @@ import (
 	"example.com/router/store"
 )
 
-// tendVectors brings each partition's vector file up to date and into good shape.
-func (b *Bank) tendVectors(ctx context.Context, done *Consolidation) error {
+// maintainVectors brings each partition's vector file up to date and into good shape.
+func (b *Bank) maintainVectors(ctx context.Context, done *Consolidation) error {
 	partitions, err := store.All(ctx, b.db, scanPartition, selectPartitions)
 	if err != nil {
 		return err
 	}
 	for _, s := range partitions {
 		err := b.editIndex(ctx, s, false, func(w *hnsw.Writer) error {
-			err := b.tend(ctx, w, s, done)
-			if errors.Is(err, hnsw.ErrDamaged) {
-				if done.Repaired++; w.Reset() == nil {
-					err = b.tend(ctx, w, s, done)
-				}
+			err := b.maintainIndex(ctx, w, s, done)
+			if !errors.Is(err, hnsw.ErrDamaged) {
+				return err
 			}
-			return err
+			done.Repaired++
+			if err := w.Reset(); err != nil {
+				return err
+			}
+			return b.maintainIndex(ctx, w, s, done)
 		})
 		if err == nil {
 			err = b.linkTail(ctx, s, done)
@@ -44,9 +46,9 @@ func (b *Bank) tendVectors(ctx context.Context, done *Consolidation) error {
 	return nil
 }
 
-func (b *Bank) tend(ctx context.Context, w *hnsw.Writer, s partition, done *Consolidation) error {
-	_, hurried := ctx.Deadline()
-	if !hurried {
+func (b *Bank) maintainIndex(ctx context.Context, w *hnsw.Writer, s partition, done *Consolidation) error {
+	_, hasDeadline := ctx.Deadline()
+	if !hasDeadline {
 		if err := w.Verify(); err != nil {
 			return err
 		}
@@ -57,14 +59,14 @@ func (b *Bank) tend(ctx context.Context, w *hnsw.Writer, s partition, done *Cons
 	if err != nil {
 		return err
 	}
-	if !hurried || w.Stats().Live > s.size {
+	if !hasDeadline || w.Stats().Live > s.size {
 		if err := b.matchRows(ctx, w, s, done); err != nil {
 			return err
 		}
 	}
 	// Searches are about four times slower with a third of the records deleted.
 	// But compacting unlinks the graph, which a call in a hurry could not restore.
-	if stats := w.Stats(); !hurried && stats.Deleted > stats.Live/4 || overgrown(stats) {
+	if stats := w.Stats(); !hasDeadline && stats.Deleted > stats.Live/4 || mostlyDeleted(stats) {
 		if err := w.Compact(ctx); err != nil {
 			return err
 		}
@@ -93,15 +95,15 @@ func (b *Bank) linkTail(ctx context.Context, s partition, done *Consolidation) e
 	}
 }
 
-// overgrown reports whether a file is mostly deleted, so that searches scan it and
+// mostlyDeleted reports whether a file is mostly deleted, so that searches scan it and
 // compacting it costs them nothing.
-func overgrown(stats hnsw.Stats) bool { return stats.Deleted > max(stats.Live, looseTail) }
+func mostlyDeleted(stats hnsw.Stats) bool { return stats.Deleted > max(stats.Live, maxUnlinked) }
 
 // dropVectors deletes vectors from a file, even a damaged one, and keeps the file
 // within bounds even if the bank is never consolidated.
 func dropVectors(ctx context.Context, w *hnsw.Writer, keys []uint64) error {
 	err := w.Delete(keys...)
-	if err == nil && overgrown(w.Stats()) {
+	if err == nil && mostlyDeleted(w.Stats()) {
 		err = w.Compact(ctx)
 	}
 	if errors.Is(err, hnsw.ErrDamaged) {
@@ -110,13 +112,12 @@ func dropVectors(ctx context.Context, w *hnsw.Writer, keys []uint64) error {
 	return err
 }
 
-// matchRows deletes the vectors of texts that are gone, which a writer that died
-// after its commit has left. It gives hnsw.ErrDamaged if the file lacks one of an
-// old text, as it does when the database is put back to an earlier copy.
-func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s partition, done *Consolidation) error {
+// deleteStrays deletes the vectors of texts that are gone, which a writer that died
+// after its commit has left. It counts them, and returns the keys that the file lacks.
+func (b *Bank) deleteStrays(ctx context.Context, w *hnsw.Writer, s partition) (int, []uint64, error) {
 	held, err := w.IDs()
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	wanted, err := store.All(ctx, b.db, func(rows *sql.Rows) (uint64, error) {
 		var t text
@@ -124,17 +125,51 @@ func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s partition, done 
 		return uint64(t.key()), err
 	}, `SELECT id, digest FROM texts WHERE shelf = ? AND id <= ?`, s.stamp, vectorKey(w.Last()).row())
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	slices.Sort(wanted)
-	if strays := without(held, wanted); len(strays) > 0 {
-		done.Repaired++
-		if err := w.Delete(strays...); err != nil {
+	strays := without(held, wanted)
+	if len(strays) > 0 {
+		err = w.Delete(strays...)
+	}
+	return len(strays), without(wanted, held), err
+}
+
+// removeStrayVectors leaves no vector of a text that is gone.
+func (b *Bank) removeStrayVectors(ctx context.Context) error {
+	partitions, err := store.All(ctx, b.db, scanPartition, selectPartitions)
+	if err != nil {
+		return err
+	}
+	for _, s := range partitions {
+		if isMissing(b.indexPath(s.partitionID)) {
+			continue
+		}
+		err := b.editIndex(ctx, s, true, func(w *hnsw.Writer) error {
+			_, _, err := b.deleteStrays(ctx, w, s)
+			if errors.Is(err, hnsw.ErrDamaged) {
+				return w.Reset()
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}
+	return b.removeOrphans(ctx, new(Consolidation))
+}
+
+// matchRows deletes stray vectors. It gives hnsw.ErrDamaged if the file lacks one of
+// an old text, as it does when the database is put back to an earlier copy.
+func (b *Bank) matchRows(ctx context.Context, w *hnsw.Writer, s partition, done *Consolidation) error {
+	strays, missing, err := b.deleteStrays(ctx, w, s)
+	if err != nil {
+		return err
+	}
+	if strays > 0 {
+		done.Repaired++
+	}
 	// A text with no words has no vector, and is rightly missing.
-	missing := without(wanted, held)
 	for _, k := range missing[:min(len(missing), fullBatch)] {
 		t, found, err := store.First(ctx, b.db, scanText, selectTexts+`WHERE id = ?`, vectorKey(k).row())
 		if err != nil || !found {
@@ -172,7 +207,7 @@ func (b *Bank) removeOrphans(ctx context.Context, done *Consolidation) error {
 
 // orphans lists the files before the partitions, since a partition is made before its file.
 func (b *Bank) orphans(ctx context.Context) ([]string, error) {
-	dir := filepath.Join(b.db.Dir(), VectorsDir)
+	dir := filepath.Join(b.Dir(), VectorsDir)
 	files, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -188,7 +223,8 @@ func (b *Bank) orphans(ctx context.Context) ([]string, error) {
 	orphans := []string{}
 	for _, file := range files {
 		// A vector file's lock and draft have its name with another suffix after it.
-		if stem, _, ok := strings.Cut(file.Name(), ".hnsw"); ok && !slices.Contains(wanted, filepath.Join(dir, stem+".hnsw")) {
+		stem, _, isOurs := strings.Cut(file.Name(), ".hnsw")
+		if isOurs && !slices.Contains(wanted, filepath.Join(dir, stem+".hnsw")) {
 			orphans = append(orphans, filepath.Join(dir, file.Name()))
 		}
 	}

@@ -2,26 +2,63 @@ package reasoningbank
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"database/sql"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"slices"
-	"time"
 
-	"example.com/router/internal/textio"
+	"example.com/router/reasoningbank/ledger"
 	"example.com/router/store"
 	"example.com/router/trajectories"
 )
 
-// An exported is one line of an export. Just one of its fields is set.
-type exported struct {
+// An exportLine is one line of an export. Just one of its fields is set.
+type exportLine struct {
 	Forgotten  *Tombstone               `json:"forgotten"`
 	Trajectory *trajectories.Trajectory `json:"trajectory"`
 	Lesson     *trajectories.Lesson     `json:"lesson"`
+	Bill       *ledger.Bill             `json:"bill"` // the requests of a task, or one of the router's own
+}
+
+// keys counts the fields that are set.
+func (line exportLine) keys() int {
+	n := 0
+	for _, set := range []bool{line.Forgotten != nil, line.Trajectory != nil, line.Lesson != nil, line.Bill != nil} {
+		if set {
+			n++
+		}
+	}
+	return n
+}
+
+// records returns 1 if the line is a trajectory or a lesson, and otherwise 0.
+func (line exportLine) records() int {
+	if line.Trajectory != nil || line.Lesson != nil {
+		return 1
+	}
+	return 0
+}
+
+func (line exportLine) isExcludedBy(x Excluder) bool {
+	switch {
+	case x == nil:
+		return false
+	case line.Trajectory != nil:
+		return x.ExcludesTrajectory(*line.Trajectory)
+	case line.Lesson != nil:
+		return x.ExcludesLesson(*line.Lesson)
+	case line.Bill != nil:
+		return x.Excludes(line.Bill.Project)
+	}
+	return x.Excludes(line.Forgotten.Project)
+}
+
+// ExportOptions tunes [Bank.Export].
+type ExportOptions struct {
+	Project string // if set, only this project's records are written
+	// Excluder, if set, says which records to leave out.
+	Excluder Excluder
 }
 
 // Exported counts the lines of an export.
@@ -29,207 +66,86 @@ type Exported struct {
 	Trajectories int `json:"trajectories"`
 	Lessons      int `json:"lessons"`
 	Tombstones   int `json:"tombstones"`
+	Bills        int `json:"bills"`
+	Excluded     int `json:"excluded"` // records that the Excluder kept out
 }
 
-// Export writes the records of a project, or of all if that is empty, as JSON
-// Lines. They are all of one moment, and no writer waits for it. Everything else
-// in a bank follows from them.
-func (b *Bank) Export(ctx context.Context, w io.Writer, project string) (n Exported, err error) {
+// Export writes the records as JSON Lines. They are all of one moment, and no
+// writer waits for it. Everything else in a bank follows from them.
+func (b *Bank) Export(ctx context.Context, w io.Writer, o ExportOptions) (Exported, error) {
 	snapshot, err := b.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
-		return n, store.Classify(err)
+		return Exported{}, store.Classify(err)
 	}
 	defer snapshot.Rollback() //nolint:errcheck // nothing was written
-	out := bufio.NewWriter(w)
 
+	const (
+		ofProject  = ` WHERE ?1 = '' OR +project = ?1 `
+		tombstones = `SELECT json_object('id', id, 'project', project,
+			'time', strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch')) FROM tombstones`
+	)
+	x := exporter{snapshot: snapshot, out: bufio.NewWriter(w), ExportOptions: o}
+	n := &x.counts
 	// Tombstones come first, so that an import distills no forgotten lesson anew.
-	const where = ` WHERE ?1 = '' OR +project = ?1 ORDER BY `
-	for _, part := range []struct {
-		key, query string
-		count      *int
-	}{
-		{"forgotten", `SELECT json_object('id', id, 'project', project, 'time', strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch'))
-			FROM tombstones` + where + `id`, &n.Tombstones},
-		{"trajectory", `SELECT body FROM trajectories` + where + `revision`, &n.Trajectories},
-		{"lesson", `SELECT body FROM lessons` + where + `id`, &n.Lessons},
-	} {
-		_, err := store.All(ctx, snapshot, func(rows *sql.Rows) (none struct{}, err error) {
-			var body sql.RawBytes
-			if err := rows.Scan(&body); err != nil {
-				return none, err
-			}
-			*part.count++
-			_, err = fmt.Fprintf(out, "{%q:%s}\n", part.key, body)
-			return none, cmp.Or(err, ctx.Err())
-		}, part.query, project)
-		if err != nil {
-			return n, err
-		}
+	if err := x.copyRows(ctx, "forgotten", tombstones+ofProject+`ORDER BY id`, &n.Tombstones); err != nil {
+		return *n, err
 	}
-	return n, out.Flush()
-}
-
-// ImportOptions tunes [Bank.Import].
-type ImportOptions struct {
-	Project string // if set, every record becomes this project's
-	Revive  bool   // also store the records that this bank has forgotten
-}
-
-// Imported says what [Bank.Import] did.
-type Imported struct {
-	Trajectories WriteCounts `json:"trajectories"`
-	Lessons      WriteCounts `json:"lessons"`
-	Tombstones   int   `json:"tombstones"`
-}
-
-// Import stores what [Bank.Export] wrote, or the same records as one JSON list. It
-// stores nothing unless every one is sound, so it copies r to disk while checking
-// it. A record replaces one with the same ID, so an import that was cut short can
-// be repeated. A tombstone deletes nothing.
-func (b *Bank) Import(ctx context.Context, r io.Reader, o ImportOptions) (done Imported, err error) {
-	checked, err := os.CreateTemp(b.db.Dir(), "import-*")
+	err = x.copyRows(ctx, "trajectory", `SELECT body FROM trajectories`+ofProject+`ORDER BY revision`, &n.Trajectories)
 	if err != nil {
-		return done, err
+		return *n, err
 	}
-	// With no name, the copy cannot outlive the process. Windows refuses that.
-	if os.Remove(checked.Name()) != nil {
-		defer os.Remove(checked.Name())
+	if err := x.copyRows(ctx, "lesson", `SELECT body FROM lessons`+ofProject+`ORDER BY id`, &n.Lessons); err != nil {
+		return *n, err
 	}
-	defer checked.Close()
-	if err := readExport(ctx, io.TeeReader(r, checked), o.Project, func([]exported) error { return nil }); err != nil {
-		return done, err
+	if err := exportBills(ctx, snapshot, o.Project, x.writeBill); err != nil {
+		return *n, err
 	}
-	if _, err := checked.Seek(0, io.SeekStart); err != nil {
-		return done, err
-	}
-	err = readExport(ctx, checked, o.Project, func(batch []exported) error {
-		after := done
-		err := b.Update(ctx, func(tx *Tx) error {
-			for _, e := range batch {
-				if err := tx.importRecord(e, o.Revive, &after); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err == nil {
-			done = after
+	return *n, x.out.Flush()
+}
+
+// An exporter is one call of [Bank.Export].
+type exporter struct {
+	ExportOptions
+	snapshot store.Querier
+	out      *bufio.Writer
+	counts   Exported
+}
+
+// copyRows writes a line for each JSON value that a query gives, and counts them.
+func (x *exporter) copyRows(ctx context.Context, key, query string, count *int) error {
+	return store.Each(ctx, x.snapshot, func(rows *sql.Rows) error {
+		body, err := store.Column[sql.RawBytes](rows)
+		if err != nil {
+			return err
 		}
+		if err := x.writeLine(key, body, count); err != nil {
+			return err
+		}
+		return ctx.Err()
+	}, query, x.Project)
+}
+
+func (x *exporter) writeBill(bill ledger.Bill) error {
+	value, err := json.Marshal(bill)
+	if err != nil {
 		return err
-	})
-	return done, err
+	}
+	return x.writeLine("bill", value, &x.counts.Bills)
 }
 
-// readExport checks the lines of r and passes them on in batches.
-func readExport(ctx context.Context, r io.Reader, project string, take func([]exported) error) error {
-	const batchLines, batchBytes = 1000, 4 << 20
-	var batch []exported
-	size := 0
-	for line, err := range textio.Records(r) {
-		var e exported
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = line.Decode(&e)
+func (x *exporter) writeLine(key string, value []byte, count *int) error {
+	data := fmt.Appendf(nil, "{%q:%s}\n", key, value)
+	if x.Excluder != nil {
+		var line exportLine
+		if err := json.Unmarshal(data, &line); err != nil {
+			return fmt.Errorf("%w: %w", store.ErrDamaged, err)
 		}
-		if err == nil {
-			err = line.Wrap(e.admit(project))
-		}
-		if bad, ok := errors.AsType[*time.ParseError](err); ok {
-			return line.Wrap(fmt.Errorf("the time %.40q is not in RFC 3339 form, such as 2026-01-31T09:00:00Z", bad.Value))
-		} else if err != nil {
-			return err
-		}
-		if batch, size = append(batch, e), size+len(line.Data); len(batch) == batchLines || size >= batchBytes {
-			if err := take(batch); err != nil {
-				return err
-			}
-			batch, size = batch[:0], 0
+		if line.isExcludedBy(x.Excluder) {
+			x.counts.Excluded += line.records()
+			return nil
 		}
 	}
-	return take(batch)
-}
-
-// admit checks a line, and moves its record into a project if one is given.
-func (e exported) admit(into string) error {
-	switch t, l, gone := e.Trajectory, e.Lesson, e.Forgotten; {
-	case t != nil && l == nil && gone == nil:
-		t.Project = cmp.Or(into, t.Project)
-		return cmp.Or(need("id", t.ID), need("project", t.Project), checkTime(t.Time), check(*t), checkNumbers(*t))
-	case t == nil && l != nil && gone == nil:
-		l.Project = cmp.Or(into, l.Project)
-		return cmp.Or(need("project", l.Project), checkTime(l.Time), checkLesson(*l))
-	case t == nil && l == nil && gone != nil:
-		gone.Project = cmp.Or(into, gone.Project)
-		return cmp.Or(need("id", gone.ID), need("project", gone.Project), checkTime(gone.Time))
-	}
-	return errors.New(`want just one of the keys "trajectory", "lesson" and "forgotten"`)
-}
-
-func need(key, value string) error {
-	const maxName = 4096
-	if value == "" {
-		return fmt.Errorf("the record has no %q", key)
-	} else if len(value) > maxName {
-		return fmt.Errorf("%q is over the limit of %d bytes", key, maxName)
-	}
-	return nil
-}
-
-func checkTime(t time.Time) error {
-	if year := t.UTC().Year(); year < 1 || year > 9999 {
-		return fmt.Errorf("the year %d is out of range", year)
-	}
-	return nil
-}
-
-// checkNumbers refuses what no session could have written, and would swamp the sums.
-func checkNumbers(t trajectories.Trajectory) error {
-	const maxCount = 1e12
-	counts := []int64{t.Context, t.Duration, t.Tokens.Input, t.Tokens.Output, t.Tokens.CacheRead, t.Tokens.CacheWrite}
-	switch {
-	case min(t.Chance, t.Verdict.Quality) < 0 || max(t.Chance, t.Verdict.Quality) > 1:
-		return errors.New(`"chance" and "quality" must be between 0 and 1`)
-	case slices.Max(counts) > maxCount || t.Context < 0:
-		return errors.New("a count of tokens or milliseconds is out of range")
-	}
-	return nil
-}
-
-func (tx *Tx) importRecord(e exported, revive bool, done *Imported) error {
-	if e.Forgotten != nil {
-		held, _, err := store.First(tx.ctx, tx, store.Column[bool],
-			`SELECT EXISTS (SELECT 1 FROM trajectories WHERE id = ?1) OR EXISTS (SELECT 1 FROM lessons WHERE id = ?1)`, e.Forgotten.ID)
-		if err != nil || held {
-			return err
-		}
-		done.Tombstones++
-		return tx.bury(*e.Forgotten)
-	}
-
-	var id string
-	var sum *WriteCounts
-	var put func() (WriteCounts, error)
-	if t := e.Trajectory; t != nil {
-		id, sum, put = t.ID, &done.Trajectories, func() (WriteCounts, error) { return tx.record(*t) }
-	} else {
-		id, sum, put = tx.bank.LessonID(*e.Lesson), &done.Lessons, func() (WriteCounts, error) { return tx.importLesson(*e.Lesson) }
-	}
-	if revive {
-		if err := tx.Revive(id); err != nil {
-			return err
-		}
-	}
-	tally, err := put()
-	*sum = sum.Add(tally)
+	*count++
+	_, err := x.out.Write(data)
 	return err
-}
-
-// importLesson stores a lesson, unless this bank has forgotten the
-// trajectory whose words it may hold.
-func (tx *Tx) importLesson(l trajectories.Lesson) (WriteCounts, error) {
-	if l.Origin == "" && len(l.Support) > 0 {
-		if _, gone, err := tx.tombstone(l.Support[0]); err != nil || gone {
-			return WriteCounts{Forgotten: 1}, err
-		}
-	}
-	return tx.remember(l)
 }

@@ -2,6 +2,7 @@ package reasoningbank
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,73 +10,202 @@ import (
 
 	"example.com/router/store"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/project"
 )
+
+// A Scope is some projects. The zero value is all of them.
+type Scope struct {
+	Project string `json:"project,omitempty"`
+	Below   bool   `json:"below,omitempty"` // Project is a folder, and every project within it counts
+}
+
+// Holds reports whether the project at root is in the scope.
+func (s Scope) Holds(root string) bool {
+	return s.Project == "" || s.Project == root || s.Below && project.Within(s.Project, root)
+}
+
+// A Selection is the records that meet all of its conditions. A zero field sets none.
+type Selection struct {
+	Scope
+	Before time.Time
+	Origin string // exactly
+	Text   string // exact text in any field, in any letter case
+}
+
+// Selected is what a [Selection] holds at one moment.
+type Selected struct {
+	Trajectories []string // their IDs
+	Lessons      []string
+	Projects     []string // in the scope, that have any of them
+}
+
+// Select finds the records of a selection, and the copies that were transferred out of it.
+func (b *Bank) Select(ctx context.Context, s Selection) (Selected, error) {
+	roots, err := b.Projects(ctx)
+	if err != nil {
+		return Selected{}, err
+	}
+	var all Selected
+	for _, root := range roots {
+		if !s.Holds(root) {
+			copies, err := b.selectCopies(ctx, root, s)
+			if err != nil {
+				return Selected{}, err
+			}
+			all.Lessons = append(all.Lessons, copies...)
+			continue
+		}
+		filter := Filter{Project: root, Before: s.Before, Origin: s.Origin}
+		ts, err := b.selectIDs(ctx, "trajectories", filter, newPhrase(s.Text))
+		if err != nil {
+			return Selected{}, err
+		}
+		lessons, err := b.selectIDs(ctx, "lessons", filter, newPhrase(s.Text))
+		if err != nil {
+			return Selected{}, err
+		}
+		all.Trajectories = append(all.Trajectories, ts...)
+		all.Lessons = append(all.Lessons, lessons...)
+		if len(ts)+len(lessons) > 0 {
+			all.Projects = append(all.Projects, root)
+		}
+	}
+	return all, nil
+}
+
+// selectCopies returns the lessons that were transferred out of a selection to the project at root.
+func (b *Bank) selectCopies(ctx context.Context, root string, s Selection) ([]string, error) {
+	origins, err := store.All(ctx, b.db, store.Column[string],
+		`SELECT DISTINCT body ->> 'origin' AS origin FROM lessons WHERE project = ? AND origin IS NOT NULL`, root)
+	if err != nil || s.Origin != "" {
+		return nil, err
+	}
+	var ids []string
+	for _, origin := range origins {
+		if !s.Holds(origin) {
+			continue
+		}
+		some, err := b.selectIDs(ctx, "lessons", Filter{Project: root, Before: s.Before, Origin: origin}, newPhrase(s.Text))
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, some...)
+	}
+	return ids, nil
+}
+
+func (b *Bank) selectIDs(ctx context.Context, table string, f Filter, p phrase) ([]string, error) {
+	var ids []string
+	where, args := f.where("", "")
+	err := store.Each(ctx, b.db, func(rows *sql.Rows) error {
+		var id string
+		var body sql.RawBytes
+		if err := rows.Scan(&id, &body); err != nil {
+			return err
+		}
+		if p.in(body) {
+			ids = append(ids, id)
+		}
+		return nil
+	}, `SELECT id, body FROM `+table+` `+where, args...)
+	return ids, err
+}
+
+// ErrNotWiped means that records are gone, but their bytes may still be in the
+// database's files. The next forgetting wipes them.
+var ErrNotWiped = errors.New("the bytes of what is forgotten could not be wiped")
 
 // Forget removes the trajectories and lessons with these IDs for good: from the
 // rows, the vectors and the database's free pages and log. It returns how many
-// there were.
-func (b *Bank) Forget(ctx context.Context, ids ...string) (forgotten int, err error) {
-	err = b.Update(ctx, func(tx *Tx) error {
-		for _, id := range ids {
-			found, err := tx.Forget(id)
-			if err != nil {
-				return err
-			}
-			if found {
-				forgotten++
-			}
+// there were. It works in short transactions, so an error may leave part of it to
+// be done again.
+func (b *Bank) Forget(ctx context.Context, ids ...string) (int, error) {
+	n, err := b.takeAll(ctx, (*Tx).Forget, ids)
+	// Whatever did go is wiped even so.
+	return n, errors.Join(err, b.Scrub(ctx))
+}
+
+// ForgetAll is like [Bank.Forget] for a selection, and returns what that held. It
+// also keeps out the selection's past turns that have not been read yet.
+//
+// What is selected by its origin is only removed: whether it comes again is up to
+// whoever brought it.
+func (b *Bank) ForgetAll(ctx context.Context, s Selection) (Selected, error) {
+	take := (*Tx).Remove
+	if s.Origin == "" {
+		take = (*Tx).Forget
+		if err := b.Update(ctx, func(tx *Tx) error { return tx.erase(s) }); err != nil {
+			return Selected{}, err
 		}
-		return nil
-	})
-	// An error may have come after the commit, from a vector file.
-	if err := errors.Join(err, b.Scrub(ctx)); err != nil {
-		return 0, err
 	}
-	return forgotten, nil
-}
-
-// Forgotten counts the records that were forgotten.
-type Forgotten struct {
-	Trajectories int `json:"trajectories"`
-	Lessons      int `json:"lessons"`
-}
-
-// Count returns how many records [Bank.ForgetAll] would forget.
-func (b *Bank) Count(ctx context.Context, project string, before time.Time) (n Forgotten, err error) {
-	where, args := Filter{Project: project, Before: before}.where("", "")
-	if n.Lessons, _, err = store.First(ctx, b.db, store.Column[int], `SELECT count(*) FROM lessons `+where, args...); err != nil {
-		return n, err
-	}
-	n.Trajectories, _, err = store.First(ctx, b.db, store.Column[int], `SELECT count(*) FROM trajectories `+where, args...)
-	return n, err
-}
-
-// ForgetAll is like [Bank.Forget] for the records of a project, or of all if that
-// is empty, that are older than a time, or of any age if that is zero. It works in
-// short transactions, so an error may leave part of it to be done again.
-func (b *Bank) ForgetAll(ctx context.Context, project string, before time.Time) (n Forgotten, err error) {
-	where, args := Filter{Project: project, Before: before}.where("", "")
-	if project == "" {
-		where += ` AND ` + everyProject
+	found, err := b.Select(ctx, s)
+	if err != nil {
+		return Selected{}, err
 	}
 	// Lessons go first, or each would be revised as its trajectories went.
-	if n.Lessons, err = b.drain(ctx, (*Tx).Forget, `SELECT id FROM lessons `+where+` LIMIT ?`, args...); err != nil {
-		return n, err
-	}
-	if n.Trajectories, err = b.drain(ctx, (*Tx).Forget, `SELECT id FROM trajectories `+where+` LIMIT ?`, args...); err != nil {
-		return n, err
-	}
-	return n, b.Scrub(ctx)
+	_, err = b.takeAll(ctx, take, slices.Concat(found.Lessons, found.Trajectories))
+	return found, errors.Join(err, b.Scrub(ctx))
 }
 
-// Scrub leaves no copy of a removed record in the database's files. It rewrites
-// the whole database, so call it once after a run of [Tx.Forget] or [Tx.Remove].
+// erase keeps out what a selection would hold if it had been read, and removes the
+// router's own expenses in it.
+func (tx *Tx) erase(s Selection) error {
+	e := erasure{Scope: s.Scope, Before: tx.bank.opts.Now().UTC(), Phrase: newPhrase(s.Text).print()}
+	if !s.Before.IsZero() && s.Before.Before(e.Before) {
+		e.Before = s.Before.UTC()
+	}
+	if err := tx.addErasure(e); err != nil || s.Text != "" {
+		return err
+	}
+	roots, err := store.All(tx.ctx, tx, store.Column[string], `SELECT DISTINCT project FROM bills`)
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		if !s.Holds(root) {
+			continue
+		}
+		if err := tx.forgetExpenses(root, s.Before); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeAll applies take to some IDs, a batch in each transaction, and counts those that it found.
+func (b *Bank) takeAll(ctx context.Context, take removal, ids []string) (int, error) {
+	taken := 0
+	for batch := range slices.Chunk(ids, batchSize) {
+		err := b.Update(ctx, func(tx *Tx) error {
+			for _, id := range batch {
+				found, err := take(tx, id)
+				if err != nil {
+					return err
+				}
+				if found {
+					taken++
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return taken, err
+		}
+	}
+	return taken, nil
+}
+
+// Scrub leaves no copy of a removed record in the bank's files. It rewrites the
+// whole database, so call it once after a run of [Tx.Forget] or [Tx.Remove].
 func (b *Bank) Scrub(ctx context.Context) error {
 	if err := b.Update(ctx, (*Tx).dropCopiedCues); err != nil {
 		return err
 	}
+	if err := b.removeStrayVectors(ctx); err != nil {
+		return fmt.Errorf("remove vectors: %w", err)
+	}
 	if err := b.db.Scrub(ctx); err != nil {
-		return fmt.Errorf("wipe the bytes of what is forgotten, which the next forgetting will also do: %w", store.Classify(err))
+		return fmt.Errorf("%w: %w", ErrNotWiped, err)
 	}
 	return nil
 }
@@ -83,7 +213,8 @@ func (b *Bank) Scrub(ctx context.Context) error {
 // dropCopiedCues takes out of each transferred lesson any words of a task that
 // its original no longer holds. The lesson itself is the other project's now.
 func (tx *Tx) dropCopiedCues() error {
-	copies, err := store.All(tx.ctx, tx, scanLesson, selectLessons+`WHERE `+everyProject+` AND kind IN (?, ?, ?) AND json_extract(body, '$.origin') IS NOT NULL`,
+	copies, err := store.All(tx.ctx, tx, scanLesson,
+		selectLessons+`WHERE `+everyProject+` AND kind IN (?, ?, ?) AND body ->> 'origin' IS NOT NULL`,
 		trajectories.LessonFix, trajectories.LessonPitfall, trajectories.LessonInsight)
 	if err != nil {
 		return err
@@ -94,106 +225,16 @@ func (tx *Tx) dropCopiedCues() error {
 			continue
 		}
 		original, _, err := tx.Lesson(tx.bank.LessonID(trajectories.Lesson{Project: l.Origin, Kind: l.Kind, Key: l.Key}))
-		if err == nil && original.Cue != l.Cue {
-			l.Cue = ""
-			err = tx.replaceLesson(&old, &l)
-		}
 		if err != nil {
+			return err
+		}
+		if original.Cue == l.Cue {
+			continue
+		}
+		l.Cue = ""
+		if err := tx.replaceLesson(&old, &l); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Forget removes a trajectory or a lesson and what was learned from it, keeps it
-// from being stored again, and reports whether there was one.
-func (tx *Tx) Forget(id string) (bool, error) { return tx.remove(id, true) }
-
-// Remove is like [Tx.Forget], but the record may be stored again.
-func (tx *Tx) Remove(id string) (bool, error) { return tx.remove(id, false) }
-
-func (tx *Tx) remove(id string, forget bool) (bool, error) {
-	t, found, err := trajectoryRow(tx.ctx, tx, id)
-	switch {
-	case err != nil:
-		return false, err
-	case !found:
-		return tx.removeLesson(id, forget)
-	case !forget:
-		return true, tx.replace(&t, nil)
-	}
-	// A lesson that falls with it is forgotten too, which tells a team bank to drop it.
-	taught := []string{tx.bank.insightID(&t.value)}
-	for _, s := range sortedSubjects(findings(&t.value, 0)) {
-		taught = append(taught, tx.bank.LessonID(s.lesson(nil)))
-	}
-	stood, err := tx.storedLessons(taught)
-	if err := errors.Join(err, tx.replace(&t, nil)); err != nil {
-		return false, err
-	}
-	stand, err := tx.storedLessons(stood)
-	for _, gone := range append(stood, id) {
-		if !slices.Contains(stand, gone) {
-			err = errors.Join(err, tx.Bury(t.value.Project, gone))
-		}
-	}
-	return true, err
-}
-
-// storedLessons returns those of the IDs that a lesson has.
-func (tx *Tx) storedLessons(ids []string) (stored []string, err error) {
-	for _, id := range ids {
-		found, err := store.All(tx.ctx, tx, store.Column[string], `SELECT id FROM lessons WHERE id = ?`, id)
-		if err != nil {
-			return nil, err
-		}
-		stored = append(stored, found...)
-	}
-	return stored, nil
-}
-
-func (tx *Tx) removeLesson(id string, forget bool) (bool, error) {
-	l, found, err := lessonRow(tx.ctx, tx, id)
-	if err != nil || !found {
-		return false, err
-	}
-	if err := tx.replaceLesson(&l, nil); err != nil || !forget {
-		return true, err
-	}
-	return true, tx.Bury(l.value.Project, id)
-}
-
-// Bury keeps an ID from being stored, without looking for a record that has it.
-func (tx *Tx) Bury(project, id string) error {
-	return tx.bury(Tombstone{id, project, tx.bank.opts.Now()})
-}
-
-// A Tombstone is all that is kept of a forgotten record.
-type Tombstone struct {
-	ID      string    `json:"id"`
-	Project string    `json:"project"`
-	Time    time.Time `json:"time"` // when it was forgotten
-}
-
-func (tx *Tx) bury(t Tombstone) error {
-	revision, err := tx.nextRevision()
-	if err != nil {
-		return err
-	}
-	return tx.exec(`INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)`, revision, t.ID, t.Project, t.Time.UnixMilli())
-}
-
-// Revive lets a forgotten ID be stored again.
-func (tx *Tx) Revive(id string) error { return tx.exec(`DELETE FROM tombstones WHERE id = ?`, id) }
-
-// Forgotten reports whether the user has had the record with an ID forgotten.
-func (tx *Tx) Forgotten(id string) (bool, error) {
-	_, gone, err := tx.tombstone(id)
-	return gone, err
-}
-
-// tombstone returns when an ID was forgotten, and whether it was.
-func (tx *Tx) tombstone(id string) (time.Time, bool, error) {
-	millis, gone, err := store.First(tx.ctx, tx, store.Column[int64], `SELECT time FROM tombstones WHERE id = ?`, id)
-	return time.UnixMilli(millis), gone, err
 }

@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
+	"example.com/router/internal/testenv"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
@@ -91,27 +91,35 @@ func TestForgetAll(t *testing.T) {
 	mustRecord(t, bank, append(old, elsewhere, turnAt("recent", epoch.Add(2*day)))...)
 	mustRemember(t, bank, noteOf("a recent note"))
 
-	want := reasoningbank.Forgotten{Trajectories: len(old)}
-	if n, err := bank.Count(t.Context(), here, epoch.Add(day)); err != nil || n != want {
-		t.Errorf("Count() = %+v, %v", n, err)
+	selection := reasoningbank.Selection{Scope: reasoningbank.Scope{Project: here}, Before: epoch.Add(day)}
+	found, err := bank.Select(t.Context(), selection)
+	if err != nil || len(found.Trajectories) != len(old) || len(found.Lessons) != 0 {
+		t.Errorf("Select() = %+v, %v; want the %d old trajectories", found, err, len(old))
 	}
-	if n, err := bank.ForgetAll(t.Context(), here, epoch.Add(day)); err != nil || n != want {
-		t.Errorf("ForgetAll() = %+v, %v", n, err)
-	}
-	if tally := mustRecord(t, bank, old...); tally.Forgotten != len(old) {
-		t.Errorf("reading them again: %+v", tally)
+	testenv.Equal(t, "what was forgotten", mustForgetAll(t, bank, selection), found)
+	if counts := mustRecord(t, bank, old...); counts.Forgotten != len(old) {
+		t.Errorf("reading them again: %+v", counts)
 	}
 	wantKept(t, bank, "elsewhere", "recent")
 
-	if n, err := bank.ForgetAll(t.Context(), "", time.Time{}); err != nil || n != (reasoningbank.Forgotten{Trajectories: 2, Lessons: 1}) {
-		t.Errorf("ForgetAll() = %+v, %v", n, err)
+	rest := mustForgetAll(t, bank, reasoningbank.Selection{})
+	testenv.Equal(t, "trajectories", rest.Trajectories, []string{"recent", "elsewhere"})
+	testenv.Equal(t, "lessons", len(rest.Lessons), 1)
+}
+
+func mustForgetAll(t testing.TB, bank *reasoningbank.Bank, s reasoningbank.Selection) reasoningbank.Selected {
+	t.Helper()
+	found, err := bank.ForgetAll(t.Context(), s)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return found
 }
 
 func exportOf(t testing.TB, bank *reasoningbank.Bank) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	if _, err := bank.Export(t.Context(), &out, ""); err != nil {
+	if _, err := bank.Export(t.Context(), &out, reasoningbank.ExportOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()

@@ -20,11 +20,11 @@ const (
 	// Texts are embedded in batches that double between these sizes, so that a
 	// slow embedder gets somewhere before a deadline.
 	firstBatch, fullBatch = 4, 256
-	// catchUpSlice is the most that a search with a deadline spends on catching up.
-	catchUpSlice = 150 * time.Millisecond
-	// looseTail is how many vectors may lie outside the graph, where a search
+	// catchUpBudget is the most that a search with a deadline spends on catching up.
+	catchUpBudget = 150 * time.Millisecond
+	// maxUnlinked is how many vectors may lie outside the graph, where a search
 	// must scan them all, before a write links them in.
-	looseTail = 256
+	maxUnlinked = 256
 	// indexLockTimeout is how long a write waits to take vectors out of a file.
 	indexLockTimeout = time.Minute
 )
@@ -79,10 +79,10 @@ func (b *Bank) applyToIndex(ctx context.Context, change *partitionChange) error 
 		return nil
 	}
 	return b.editIndex(ctx, change.partition, false, func(w *hnsw.Writer) error {
-		if err := b.catchUp(ctx, w, change.partition); err != nil || w.Stats().Unlinked < looseTail {
+		if err := b.catchUp(ctx, w, change.partition); err != nil || w.Stats().Unlinked < maxUnlinked {
 			return err
 		}
-		return w.Link(ctx, change.added+looseTail)
+		return w.Link(ctx, change.added+maxUnlinked)
 	})
 }
 
@@ -103,19 +103,22 @@ func (b *Bank) catchUp(ctx context.Context, w *hnsw.Writer, s partition) error {
 	}
 	for batch := firstBatch; ; batch = min(2*batch, fullBatch) {
 		last := vectorKey(w.Last())
-		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE shelf = ? AND id >= ? ORDER BY id LIMIT ?`, s.stamp, last.row(), batch)
+		texts, err := store.All(ctx, b.db, scanText,
+			selectTexts+`WHERE shelf = ? AND id >= ? ORDER BY id LIMIT ?`, s.stamp, last.row(), batch)
 		if err != nil {
 			return err
 		}
 		more := len(texts) == batch
-		switch {
-		case len(texts) == 0 || texts[0].id != last.row():
-		case texts[0].key() == last:
+		if len(texts) > 0 && texts[0].id == last.row() {
+			if texts[0].key() != last { // the file's last vector is of another text
+				if err := w.Reset(); err != nil {
+					return err
+				}
+				continue
+			}
 			texts = texts[1:]
-		default: // the file's last vector is of another text
-			texts, more, err = nil, true, w.Reset()
 		}
-		if err := errors.Join(err, b.addVectors(ctx, w, texts)); err != nil || !more {
+		if err := b.addVectors(ctx, w, texts); err != nil || !more {
 			return err
 		}
 	}
@@ -174,7 +177,7 @@ func (b *Bank) currentIndex(ctx context.Context, s partition) (*hnsw.Index, erro
 	// A caller with a deadline has someone waiting, and needs time for the search.
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, min(time.Until(deadline)/2, catchUpSlice))
+		ctx, cancel = context.WithTimeout(ctx, min(time.Until(deadline)/2, catchUpBudget))
 		defer cancel()
 	}
 	// With a busy, full or read-only folder, what the file already has must do.

@@ -44,13 +44,16 @@ func (f Filter) where(column, value string) (string, []any) {
 	return strings.Join(clauses, " AND "), args
 }
 
-func (f Filter) newestFirst(column, value string) (string, []any) {
+const newestFirst = ` ORDER BY time DESC, revision DESC`
+
+// clauses is like where, with the order and the limit.
+func (f Filter) clauses(column, value string) (string, []any) {
 	where, args := f.where(column, value)
 	limit := f.Limit
 	if limit <= 0 {
-		limit = -1
+		limit = everyRow
 	}
-	return where + ` ORDER BY time DESC, revision DESC LIMIT ?`, append(args, limit)
+	return where + newestFirst + ` LIMIT ?`, append(args, limit)
 }
 
 // Trajectories returns those that a filter selects, newest first. To go through
@@ -65,21 +68,24 @@ func (tx *Tx) Trajectories(f Filter) ([]trajectories.Trajectory, error) {
 }
 
 func (f Filter) trajectories(ctx context.Context, q store.Querier) ([]trajectories.Trajectory, error) {
-	clauses, args := f.newestFirst("session", f.Session)
+	clauses, args := f.clauses("session", f.Session)
 	return values(store.All(ctx, q, scanTrajectory, selectTrajectories+clauses, args...))
 }
 
 // Lessons returns those that a filter selects, newest first.
 func (b *Bank) Lessons(ctx context.Context, f Filter) ([]trajectories.Lesson, error) {
-	clauses, args := f.newestFirst("namespace", f.Namespace)
+	clauses, args := f.clauses("namespace", f.Namespace)
 	return values(store.All(ctx, b.db, scanLesson, selectLessons+clauses, args...))
 }
 
 // Repeats returns the latest trajectories of exactly this task, newest first.
-func (b *Bank) Repeats(ctx context.Context, project string, kind trajectories.Kind, task string, limit int) ([]trajectories.Trajectory, error) {
-	return values(store.All(ctx, b.db, scanTrajectory, selectTrajectories+`WHERE text = (
-		SELECT id FROM texts WHERE digest = ? AND shelf = (SELECT stamp FROM shelves WHERE class = ? AND project = ?))
-		ORDER BY time DESC, revision DESC LIMIT ?`, digest(newProbe(task).text), classOf(kind), project, limit))
+func (b *Bank) Repeats(
+	ctx context.Context, project string, kind trajectories.Kind, task string, limit int,
+) ([]trajectories.Trajectory, error) {
+	const whereText = `WHERE text = (SELECT id FROM texts WHERE digest = ?
+		AND shelf = (SELECT stamp FROM shelves WHERE class = ? AND project = ?))`
+	return values(store.All(ctx, b.db, scanTrajectory, selectTrajectories+whereText+newestFirst+` LIMIT ?`,
+		digest(newProbe(task).text), classOf(kind), project, limit))
 }
 
 // Trajectory returns the trajectory with an ID, and whether there is one.

@@ -55,8 +55,12 @@ func (tx *Tx) record(t trajectories.Trajectory) (WriteCounts, error) {
 	if err != nil {
 		return WriteCounts{}, err
 	}
-	if isOwnWork(t) && (old == nil || old.value.Project != t.Project) {
-		t.Project = tx.bank.ProjectAt(t.Project, t.Time)
+	root := t.Project
+	if isOwnWork(t) && (old == nil || old.value.Project != root) {
+		t.Project = tx.bank.ProjectAt(root, t.Time)
+	}
+	if erased, err := tx.isErased(t, root, old); err != nil || erased {
+		return WriteCounts{Forgotten: 1}, err
 	}
 	return tx.put(old, t)
 }

@@ -11,11 +11,16 @@ import (
 // replace puts now in the place of old, either of which may be nil, and moves
 // everything that is derived from a trajectory from the one to the other.
 func (tx *Tx) replace(old, now *trajectoryRecord) error {
-	var was, is *trajectories.Trajectory
+	var was, learned, is *trajectories.Trajectory
 	var from, to *text
 	var err error
 	if old != nil {
 		was = &old.value
+		if isLearned, err := tx.isLearned(old); err != nil {
+			return err
+		} else if isLearned {
+			learned = was
+		}
 		if from, err = tx.deleteTrajectory(old); err != nil {
 			return err
 		}
@@ -26,7 +31,7 @@ func (tx *Tx) replace(old, now *trajectoryRecord) error {
 			return err
 		}
 	}
-	if err := tx.moveEvidence(from, to, was, is); err != nil {
+	if err := tx.moveEvidence(from, to, learned, is); err != nil {
 		return err
 	}
 	if from != nil && (to == nil || to.id != from.id) {
@@ -82,18 +87,18 @@ func (tx *Tx) deleteTrajectory(r *trajectoryRecord) (*text, error) {
 	return tx.text(r.text)
 }
 
-// moveEvidence takes back what was says of its text, from, and adds what now says
-// of its own, to. A text is nil if its trajectory is.
+// moveEvidence takes back what one trajectory, was, says of its text, from, and adds
+// what another, now, says of its own, to. Either trajectory may be nil.
 func (tx *Tx) moveEvidence(from, to *text, was, now *trajectories.Trajectory) error {
-	if from != nil && to != nil && from.id == to.id {
+	if was != nil && now != nil && from.id == to.id {
 		return tx.learn(to, was, now)
 	}
-	if from != nil {
+	if was != nil {
 		if err := tx.learn(from, was, nil); err != nil {
 			return err
 		}
 	}
-	if to != nil {
+	if now != nil {
 		return tx.learn(to, nil, now)
 	}
 	return nil

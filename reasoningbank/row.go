@@ -25,14 +25,31 @@ const (
 	selectLessons      = `SELECT revision, text, body FROM lessons `
 )
 
+// scan reads all of a row but its value.
+func (r *row[T]) scan(rows *sql.Rows) error { return rows.Scan(&r.revision, &r.text, &r.body) }
+
+// decode makes the value of the body.
+func (r *row[T]) decode() error {
+	if err := json.Unmarshal([]byte(r.body), &r.value); err != nil {
+		return fmt.Errorf("%w: row %d: %w", store.ErrDamaged, r.revision, err)
+	}
+	return nil
+}
+
 func scanRow[T any](rows *sql.Rows) (r row[T], err error) {
-	if err := rows.Scan(&r.revision, &r.text, &r.body); err != nil {
+	if err := r.scan(rows); err != nil {
 		return r, err
 	}
-	if err := json.Unmarshal([]byte(r.body), &r.value); err != nil {
-		return r, fmt.Errorf("%w: row %d: %w", store.ErrDamaged, r.revision, err)
+	err = r.decode()
+	return r, err
+}
+
+// checkRow returns a function that scans a row only for its error.
+func checkRow[T any](scan store.Scanner[T]) func(*sql.Rows) error {
+	return func(rows *sql.Rows) error {
+		_, err := scan(rows)
+		return err
 	}
-	return r, nil
 }
 
 func scanTrajectory(rows *sql.Rows) (trajectoryRecord, error) {

@@ -62,6 +62,21 @@ func loadState[T any, P codec[T]](ctx context.Context, q store.Querier, name str
 	return v, err
 }
 
+// viewState returns the state of a name as the transaction has left it, for reading only.
+func viewState[T any, P codec[T]](tx *Tx, name string) (*T, error) {
+	if v, ok := tx.states[name].(P); ok {
+		return v, nil
+	}
+	if v, ok := tx.viewed[name].(*T); ok {
+		return v, nil
+	}
+	v, err := loadState[T, P](tx.ctx, tx, name)
+	if err == nil {
+		tx.viewed[name] = v
+	}
+	return v, err
+}
+
 // editState returns the state of a name for changing in place. It is decoded
 // once for the transaction, and stored when that commits.
 func editState[T any, P codec[T]](tx *Tx, name string) (*T, error) {

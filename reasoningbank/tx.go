@@ -19,6 +19,7 @@ type Tx struct {
 
 	// What many rows touch is kept here and written once, before the commit.
 	states     map[string]encoding.BinaryMarshaler
+	viewed     map[string]any // states that were only read
 	partitions map[partitionID]*partitionChange
 	totals     map[totalKey]Totals
 	book       *ledger.Book // the changes to the ledger; nil until there are any
@@ -31,12 +32,16 @@ func (b *Bank) Update(ctx context.Context, f func(*Tx) error) error {
 		ctx:        context.WithoutCancel(ctx),
 		bank:       b,
 		states:     map[string]encoding.BinaryMarshaler{},
+		viewed:     map[string]any{},
 		partitions: map[partitionID]*partitionChange{},
 		totals:     map[totalKey]Totals{},
 	}
 	err := b.db.Update(ctx, func(dbTx *store.Tx) error {
 		tx.db = dbTx
 		if err := b.loadMoves(tx.ctx, tx); err != nil {
+			return err
+		}
+		if err := tx.beginUpgrade(); err != nil {
 			return err
 		}
 		if err := f(tx); err != nil {

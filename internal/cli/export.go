@@ -9,10 +9,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"example.com/router/internal/atomicfile"
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
@@ -35,33 +35,70 @@ With --json and no file, they are printed as one list, which import also reads.`
 		RunE: c.run(func(ctx context.Context, args []string) error {
 			ctx, stop := interruptible(ctx)
 			defer stop()
-			bank, err := c.engine.Bank(ctx)
-			if err != nil {
-				return err
+			file := "-"
+			if len(args) > 0 {
+				file = args[0]
 			}
-			if project != "" {
-				project = c.engine.ProjectOf(project)
-			}
-			if len(args) == 0 || args[0] == "-" {
-				return c.printLines(func(w io.Writer) error {
-					_, err := bank.Export(ctx, w, project)
-					return err
-				})
-			}
-			var n reasoningbank.Exported
-			err = writeNew(c.engine.Abs(args[0]), force, func(w io.Writer) (err error) {
-				n, err = bank.Export(ctx, w, project)
-				return err
-			})
-			if err != nil {
-				return err
-			}
-			return c.print(n, func(p *ui.Page) { p.Printf("Wrote %s to %s.", describeRecords(n.Trajectories, n.Lessons), args[0]) })
+			return c.export(ctx, scope{path: project, all: project == ""}, file, force)
 		}),
 	}
 	cmd.Flags().StringVar(&project, "project", "", "only the project at this `path`")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
 	return cmd
+}
+
+func (c *console) export(ctx context.Context, s scope, file string, force bool) error {
+	bank, project, err := s.open(ctx, c.engine)
+	if err != nil {
+		return err
+	}
+	excluder, err := c.excluder()
+	if err != nil {
+		return err
+	}
+	var n reasoningbank.Exported
+	write := func(w io.Writer) (err error) {
+		n, err = bank.Export(ctx, w, reasoningbank.ExportOptions{Project: project, Excluder: excluder})
+		if n.Excluded > 0 {
+			c.warn("left out %s of excluded folders; 'router forget' removes them from the bank",
+				textio.Plural(n.Excluded, "record"))
+		}
+		return err
+	}
+	if file == "-" {
+		return c.printLines(write)
+	}
+	path := c.engine.Abs(file)
+	if err := checkWritable(path, force); err != nil {
+		return err
+	}
+	if err := atomicfile.Stream(path, 0o600, write); err != nil {
+		return err
+	}
+	return c.print(n, func(p *ui.Page) { p.Printf("Wrote %s to %s.", describeRecords(n.Trajectories, n.Lessons), file) })
+}
+
+// excluder returns what keeps the excluded folders out of a list of records, or nil if there are none.
+func (c *console) excluder() (reasoningbank.Excluder, error) {
+	gate := c.engine.Gate()
+	if !gate.Excluding() {
+		return nil, nil
+	}
+	return gate, gate.Err()
+}
+
+// checkWritable refuses a path that is taken, unless it is a plain file that may be replaced.
+func checkWritable(path string, replace bool) error {
+	switch info, err := os.Lstat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a plain file: give none, and redirect standard output", path)
+	case !replace:
+		return fmt.Errorf("%s exists: add --force to replace it", path)
+	}
+	return nil
 }
 
 // printLines streams the JSON Lines that write gives: as they are, or under --json
@@ -71,11 +108,15 @@ func (c *console) printLines(write func(io.Writer) error) error {
 		return write(c.Stdout)
 	}
 	list := jsonList{w: bufio.NewWriter(c.Stdout)}
-	_ = list.w.WriteByte('[') // a bufio.Writer keeps its first error for Flush
+	if err := list.w.WriteByte('['); err != nil {
+		return err
+	}
 	if err := write(&list); err != nil {
 		return err
 	}
-	_, _ = list.w.WriteString("]\n")
+	if _, err := list.w.WriteString("]\n"); err != nil {
+		return err
+	}
 	return list.w.Flush()
 }
 
@@ -88,89 +129,16 @@ type jsonList struct {
 func (l *jsonList) Write(p []byte) (n int, err error) {
 	for part := range bytes.Lines(p) {
 		if l.ended {
-			_ = l.w.WriteByte(',')
+			if err := l.w.WriteByte(','); err != nil {
+				return n, err
+			}
 		}
 		l.ended = part[len(part)-1] == '\n'
 		written, err := l.w.Write(part)
-		if n += written; err != nil {
+		n += written
+		if err != nil {
 			return n, err
 		}
 	}
 	return n, nil
-}
-
-// writeNew lets write fill a private file, which takes its name once it is whole.
-func writeNew(path string, replace bool, write func(io.Writer) error) error {
-	switch info, err := os.Lstat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a plain file: give none, and redirect standard output", path)
-	case !replace:
-		return fmt.Errorf("%s exists: add --force to replace it", path)
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".part*")
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(f.Name())
-	if err := errors.Join(write(f), f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
-}
-
-func importCommand(c *console) *cobra.Command {
-	var o reasoningbank.ImportOptions
-	cmd := &cobra.Command{
-		Use:   "import FILE",
-		Short: "Read an export into the bank",
-		Long: `Read what router export wrote, from a file or from - for standard input. If any
-line is bad, nothing is stored. A record replaces one with the same ID, so
-importing twice changes nothing.
-
-An import becomes your own: its notes and lessons are offered to the model.`,
-		Example: `  router import bank.jsonl
-  gunzip < api.jsonl.gz | router import --project ~/src/api -`,
-		Args: cobra.ExactArgs(1),
-		RunE: c.run(func(ctx context.Context, args []string) error {
-			if o.Project != "" {
-				o.Project = c.engine.ProjectOf(o.Project)
-			}
-			done, err := c.importFile(ctx, args[0], o)
-			if err != nil {
-				return err
-			}
-			return c.print(done, func(p *ui.Page) {
-				t, l := done.Trajectories, done.Lessons
-				p.Printf("Imported %s.", describeRecords(t.Added+t.Updated+t.Unchanged, l.Added+l.Updated+l.Unchanged))
-				if n := t.Forgotten + l.Forgotten; n > 0 {
-					p.Printf("Left out %s that you had forgotten; --revive brings them back.", textio.Plural(n, "record"))
-				}
-			})
-		}),
-	}
-	cmd.Flags().StringVar(&o.Project, "project", "", "put every record in the project at this `path`, as after moving a repository")
-	cmd.Flags().BoolVar(&o.Revive, "revive", false, "also store the records that were forgotten here")
-	return cmd
-}
-
-func (c *console) importFile(ctx context.Context, name string, o reasoningbank.ImportOptions) (done reasoningbank.Imported, err error) {
-	r, err := c.open(name)
-	if err != nil {
-		return done, err
-	}
-	defer r.Close()
-	bank, err := c.engine.Bank(ctx)
-	if err != nil {
-		return done, err
-	}
-	if done, err = bank.Import(ctx, r, o); err != nil {
-		if name == "-" {
-			name = "standard input"
-		}
-		return done, fmt.Errorf("%s: %w", name, err)
-	}
-	return done, nil
 }

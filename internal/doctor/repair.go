@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"example.com/router/internal/engine"
@@ -15,7 +16,10 @@ import (
 )
 
 // DamagedDir is the folder, in the router's home, where damaged banks are kept.
-const DamagedDir = "damaged"
+const DamagedDir = engine.DamagedDir
+
+// errMismatch is the fault of a bank whose records are whole, unlike what was derived from them.
+var errMismatch = errors.New("the bank's derived rows do not match its records")
 
 // A Repair says what [Mend] did about a damaged database.
 type Repair struct {
@@ -23,82 +27,136 @@ type Repair struct {
 	Saved reasoningbank.Salvaged `json:"saved"`
 }
 
-// checkBank reads the whole bank and tries its lock. Damage is an error.
-func checkBank(ctx context.Context, a *engine.Engine) (h reasoningbank.Health, m reasoningbank.Metrics, err error) {
-	bank, err := a.Bank(ctx)
+func checkBank(ctx context.Context, e *engine.Engine) (reasoningbank.Health, reasoningbank.Metrics, error) {
+	return examineBank(ctx, e, true)
+}
+
+// examineBank checks the bank, all of it or a sample, and tries its lock. It gives
+// [store.ErrDamaged] or errMismatch for what [Mend] should see to.
+func examineBank(
+	ctx context.Context, e *engine.Engine, thorough bool,
+) (h reasoningbank.Health, m reasoningbank.Metrics, err error) {
+	bank, err := e.Bank(ctx)
 	if err != nil {
 		return h, m, err
 	}
-	if h, err = bank.Check(ctx); err != nil {
+	check := bank.QuickCheck
+	if thorough {
+		check = bank.Check
+	}
+	if h, err = check(ctx); err != nil {
 		return h, m, err
 	}
-	if len(h.Damage) > 0 {
-		return h, m, fmt.Errorf("%w: %s", store.ErrDamaged, h.Damage[0])
-	}
-	// SQLite's own check does not look inside values.
-	for _, err := range bank.Changes(ctx, "", 0) {
-		if err != nil {
-			return h, m, err
-		}
+	if err := faultOf(h); err != nil {
+		return h, m, err
 	}
 	if m, err = bank.Metrics(ctx, "", time.Time{}); err != nil {
 		return h, m, err
 	}
-	return h, m, bank.Update(ctx, func(*reasoningbank.Tx) error { return nil })
+	return h, m, bank.DB().Update(ctx, func(*store.Tx) error { return nil })
 }
 
-// Mend rebuilds the vector files that need it. If the database itself is damaged,
-// it first moves that aside and starts a new one with all that can be read of it.
-// Otherwise the repair that it returns is nil.
-func Mend(ctx context.Context, a *engine.Engine) (repair *Repair, err error) {
-	if !a.HasBank() {
+func faultOf(h reasoningbank.Health) error {
+	switch {
+	case len(h.Damage) > 0:
+		return fmt.Errorf("%w: %s", store.ErrDamaged, h.Damage[0])
+	case len(h.Mismatches) > 0:
+		return fmt.Errorf("%w (%s)", errMismatch, strings.Join(h.Mismatches, "; "))
+	}
+	return nil
+}
+
+// Mend reads the whole bank, and derives again whatever does not match its records.
+// If the database itself is damaged, it first moves that aside and starts a new one
+// with all that can be read of it. Otherwise the repair that it returns is nil.
+func Mend(ctx context.Context, e *engine.Engine) (*Repair, error) {
+	if !e.HasBank() {
 		return nil, nil
 	}
-	if _, _, err = checkBank(ctx, a); errors.Is(err, store.ErrDamaged) {
-		repair, err = replaceBank(ctx, a)
+	var repair *Repair
+	err := recountIfNeeded(ctx, e)
+	if errors.Is(err, store.ErrDamaged) {
+		repair, err = replaceBank(ctx, e)
 	}
 	if err != nil {
 		return nil, err
 	}
-	bank, err := a.Bank(ctx)
-	if err == nil {
-		_, err = bank.Consolidate(ctx)
+	bank, err := e.Bank(ctx) // which learns again what a recount has dropped
+	if err != nil {
+		return repair, err
 	}
+	_, err = bank.Consolidate(ctx)
 	return repair, err
 }
 
+// recountIfNeeded gives [store.ErrDamaged] if that would not be enough.
+func recountIfNeeded(ctx context.Context, e *engine.Engine) error {
+	bank, err := e.Bank(ctx)
+	if err != nil {
+		return err
+	}
+	h, err := bank.Check(ctx)
+	if err != nil {
+		return err
+	}
+	if err := faultOf(h); !errors.Is(err, errMismatch) {
+		return err
+	}
+	return bank.Recount(ctx)
+}
+
 // replaceBank builds the new bank beside the old, which moves only when that is done.
-func replaceBank(ctx context.Context, a *engine.Engine) (*Repair, error) {
-	_ = a.Close() // a damaged bank may not close cleanly
-	damaged := filepath.Join(a.Home, DamagedDir)
+func replaceBank(ctx context.Context, e *engine.Engine) (*Repair, error) {
+	if err := e.Close(); err != nil {
+		e.Log.DebugContext(ctx, "the damaged bank did not close cleanly", "error", err)
+	}
+	damaged := filepath.Join(e.Home, engine.DamagedDir)
 	if err := os.MkdirAll(damaged, 0o700); err != nil {
 		return nil, err
 	}
-	kept, err := os.MkdirTemp(damaged, a.Now().Format("2006-01-02-"))
+	kept, err := os.MkdirTemp(damaged, e.Now().Format("2006-01-02-"))
 	if err != nil {
 		return nil, err
 	}
 	fresh := filepath.Join(kept, "new")
 	defer os.RemoveAll(fresh)
 
-	c, _ := a.Config() // opening the bank got past it
-	bank, err := reasoningbank.Open(ctx, fresh, c.Bank)
+	saved, err := salvage(ctx, e, fresh)
 	if err != nil {
-		return nil, err
-	}
-	saved, err := bank.Salvage(ctx, filepath.Join(a.Home, store.FileName))
-	if err := errors.Join(err, bank.Close()); err != nil {
 		return nil, fmt.Errorf("salvage: %w", err)
 	}
-	if err := os.RemoveAll(filepath.Join(a.Home, reasoningbank.VectorsDir)); err != nil {
+	if err := os.RemoveAll(filepath.Join(e.Home, reasoningbank.VectorsDir)); err != nil {
 		return nil, err
 	}
-	for _, move := range [][2]string{{a.Home, kept}, {fresh, a.Home}} {
-		for _, name := range append(store.Files(), reasoningbank.VectorsDir) {
-			if err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, err
-			}
+	if err := moveBank(e.Home, kept); err != nil {
+		return nil, err
+	}
+	if err := moveBank(fresh, e.Home); err != nil {
+		return nil, err
+	}
+	return &Repair{Kept: kept, Saved: saved}, nil
+}
+
+// salvage fills a new bank in dir with what can be read of the user's.
+func salvage(ctx context.Context, e *engine.Engine, dir string) (reasoningbank.Salvaged, error) {
+	c, err := e.Config()
+	if err != nil {
+		return reasoningbank.Salvaged{}, err
+	}
+	bank, err := reasoningbank.Open(ctx, dir, c.Bank)
+	if err != nil {
+		return reasoningbank.Salvaged{}, err
+	}
+	saved, err := bank.Salvage(ctx, filepath.Join(e.Home, store.FileName))
+	return saved, errors.Join(err, bank.Close())
+}
+
+func moveBank(from, to string) error {
+	for _, name := range append(store.Files(), reasoningbank.VectorsDir) {
+		err := os.Rename(filepath.Join(from, name), filepath.Join(to, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
 	}
-	return &Repair{kept, saved}, nil
+	return nil
 }

@@ -1,128 +1,167 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/router/internal/audit"
-	"example.com/router/internal/session"
 	"example.com/router/reasoningbank"
+	"example.com/router/store"
 	"example.com/router/swarm"
-	"example.com/router/trajectories"
 )
 
-// ProjectOf returns the project that holds a path. A folder that is gone stands
-// for itself, and not for a repository that happens to lie above it.
-func (a *Engine) ProjectOf(path string) string {
-	if _, err := os.Stat(a.Abs(path)); errors.Is(err, fs.ErrNotExist) {
-		return a.Abs(path)
-	}
-	return a.In(path).Project()
+// DamagedDir is the folder, in the router's home, where damaged banks are kept.
+const DamagedDir = "damaged"
+
+// A Forgetting is what [Engine.Forget] removed, or would remove.
+type Forgetting struct {
+	Trajectories int      `json:"trajectories"`
+	Lessons      int      `json:"lessons"`
+	Projects     []string `json:"projects"` // that had any of them
+	// Damaged are the folders of damaged banks that may hold the text. One cannot be
+	// edited, so it is deleted whole.
+	Damaged []string `json:"damaged"`
+	// Spared are the projects within the folder, or once at its path, that were not selected.
+	Spared []string `json:"spared"`
+	// Left names each copy that could not be reached, and why.
+	Left []string `json:"left"`
 }
 
-// A Stored is a trajectory or a lesson. Just one of its fields is set.
-type Stored struct {
-	Trajectory *trajectories.Trajectory
-	Lesson     *trajectories.Lesson
+// PlanForget returns what [Engine.Forget] would remove, and changes nothing.
+func (e *Engine) PlanForget(ctx context.Context, s Selection) (Forgetting, error) {
+	_, plan, err := e.planForget(ctx, s)
+	return plan, err
 }
 
-// Project returns the project that the record is of.
-func (s Stored) Project() string {
-	if s.Lesson != nil {
-		return s.Lesson.Project
-	}
-	return s.Trajectory.Project
-}
-
-// Find returns the record with an ID. It is an error if there is none.
-func (a *Engine) Find(ctx context.Context, id string) (Stored, error) {
-	bank, err := a.Bank(ctx)
+func (e *Engine) planForget(ctx context.Context, s Selection) (reasoningbank.Selected, Forgetting, error) {
+	bank, err := e.Bank(ctx)
 	if err != nil {
-		return Stored{}, err
+		return reasoningbank.Selected{}, Forgetting{}, err
 	}
-	if t, found, err := bank.Trajectory(ctx, id); err != nil || found {
-		return Stored{Trajectory: &t}, err
-	}
-	l, found, err := bank.Lesson(ctx, id)
-	if err == nil && !found {
-		err = fmt.Errorf("nothing has the ID %q", id)
-	}
-	return Stored{Lesson: &l}, err
-}
-
-// A Selection is what to forget: the records with some IDs, or else those of a
-// project and an age.
-type Selection struct {
-	IDs     []string
-	Project string    // empty for all
-	Before  time.Time // zero for any age
-}
-
-// Count returns how many records a selection holds.
-func (a *Engine) Count(ctx context.Context, s Selection) (reasoningbank.Forgotten, error) {
-	if len(s.IDs) > 0 {
-		n, _, err := a.findAll(ctx, s.IDs)
-		return n, err
-	}
-	bank, err := a.Bank(ctx)
+	found, err := e.find(ctx, bank, s)
 	if err != nil {
-		return reasoningbank.Forgotten{}, err
+		return found, Forgetting{}, err
 	}
-	return bank.Count(ctx, s.Project, s.Before)
+	plan := Forgetting{
+		Trajectories: len(found.Trajectories),
+		Lessons:      len(found.Lessons),
+		Projects:     append([]string{}, found.Projects...),
+		Left:         []string{},
+	}
+	if plan.Spared, err = projectsBeside(ctx, bank, s.Scope); err != nil {
+		return found, plan, err
+	}
+	plan.Damaged, err = e.damagedBanks(s, plan.Trajectories+plan.Lessons > 0)
+	return found, plan, err
 }
 
-func (a *Engine) findAll(ctx context.Context, ids []string) (n reasoningbank.Forgotten, projects []string, err error) {
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		r, err := a.Find(ctx, id)
+// Forget removes records from the bank, and their text from every other file of the
+// router's. If any ID is unknown it does nothing. A copy that it cannot reach stops
+// no other from going, and is named in the result.
+func (e *Engine) Forget(ctx context.Context, s Selection) (Forgetting, error) {
+	found, done, err := e.planForget(ctx, s)
+	if err != nil {
+		return done, err
+	}
+	bank, err := e.Bank(ctx)
+	if err != nil {
+		return done, err
+	}
+	leave := func(what string, err error) {
 		if err != nil {
-			return reasoningbank.Forgotten{}, nil, err
-		}
-		if projects = append(projects, r.Project()); r.Lesson != nil {
-			n.Lessons++
-		} else {
-			n.Trajectories++
+			done.Left = append(done.Left, fmt.Sprintf("%s: %v", what, err))
 		}
 	}
-	return n, slices.Compact(slices.Sorted(slices.Values(projects))), nil
+	leave("the audit trail", audit.In(e.Home).Forget())
+	leave("the files of sessions", e.forgetInSessions(bank, s, found))
+	for _, folder := range done.Damaged {
+		leave("a damaged bank", os.RemoveAll(folder))
+	}
+
+	// The records go last, since wiping the database's files covers the swarm's rows too.
+	if err := forgetInSwarm(ctx, bank.DB(), s); err != nil {
+		return done, err
+	}
+	if len(s.IDs) > 0 {
+		_, err = bank.Forget(ctx, slices.Concat(found.Lessons, found.Trajectories)...)
+	} else {
+		_, err = bank.ForgetAll(ctx, s.Selection)
+	}
+	if errors.Is(err, reasoningbank.ErrNotWiped) {
+		leave("the unused pages and the log of "+store.FileName, err)
+		return done, nil
+	}
+	return done, err
 }
 
-// Forget removes records from the bank, and their text from every other file of
-// the router's. If any ID is unknown it does nothing. The bank comes last, so
-// that whatever fails can be tried again.
-func (a *Engine) Forget(ctx context.Context, s Selection) (n reasoningbank.Forgotten, err error) {
-	bank, err := a.Bank(ctx)
-	if err != nil {
-		return n, err
+// forgetInSessions clears the text of every session that may have seen the selection.
+func (e *Engine) forgetInSessions(_ *reasoningbank.Bank, s Selection, found reasoningbank.Selected) error {
+	if len(s.IDs) == 0 && !s.Below {
+		return e.Sessions().Forget(s.Project)
 	}
-	if len(s.IDs) == 0 {
-		before := s.Before
-		if !before.IsZero() {
-			before = before.Add(time.Second) // the swarm counts in whole seconds
+	for _, root := range found.Projects {
+		if err := e.Sessions().Forget(root); err != nil {
+			return err
 		}
-		if err := errors.Join(a.forgetTraces(s.Project), swarm.Forget(ctx, bank.DB(), s.Project, before)); err != nil {
-			return n, err
-		}
-		return bank.ForgetAll(ctx, s.Project, s.Before)
 	}
-	n, projects, err := a.findAll(ctx, s.IDs)
-	if err == nil {
-		err = errors.Join(a.forgetTraces(projects...), swarm.ForgetIDs(ctx, bank.DB(), s.IDs...))
-	}
-	if err == nil {
-		_, err = bank.Forget(ctx, s.IDs...)
-	}
-	return n, err
+	return nil
 }
 
-func (a *Engine) forgetTraces(projects ...string) error {
-	err := audit.In(a.Home).Forget()
-	for _, project := range projects {
-		err = errors.Join(err, session.NewStore(a.Home).Forget(project))
+func forgetInSwarm(ctx context.Context, db *store.DB, s Selection) error {
+	if len(s.IDs) > 0 {
+		return swarm.ForgetIDs(ctx, db, s.IDs...)
 	}
-	return err
+	if s.Origin != "" || s.Text != "" {
+		return nil // a swarm holds nothing of teammates
+	}
+	before := s.Before
+	if !before.IsZero() {
+		before = before.Add(time.Second) // the swarm counts in whole seconds
+	}
+	return swarm.Forget(ctx, db, s.Project, before)
+}
+
+// damagedBanks returns the folders of those that may hold some of a selection. If
+// the bank in use has none of it, that takes the sight of what it is selected by.
+func (e *Engine) damagedBanks(s Selection, inBank bool) ([]string, error) {
+	dir := filepath.Join(e.Home, DamagedDir)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	folders := []string{}
+	for _, entry := range entries {
+		folder := filepath.Join(dir, entry.Name())
+		// The home may be shared, so a folder with no database in it is not ours.
+		if _, err := os.Stat(filepath.Join(folder, store.FileName)); err != nil {
+			continue
+		}
+		if inBank || mayHold(folder, s.Project, s.Origin, s.Text) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders, nil
+}
+
+// mayHold reports whether the database in a folder has all of some texts among its
+// bytes, in any letter case, or cannot be read.
+func mayHold(folder string, texts ...string) bool {
+	var content []byte
+	for _, name := range store.Files() {
+		data, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+		content = append(content, bytes.ToLower(data)...)
+	}
+	return !slices.ContainsFunc(texts, func(text string) bool {
+		return !bytes.Contains(content, bytes.ToLower([]byte(text)))
+	})
 }

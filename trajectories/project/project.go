@@ -37,7 +37,7 @@ func Root(dir string) (root string, isRepo bool) {
 
 // Checkout is like [Root], but in a worktree it returns the top of the worktree.
 func Checkout(dir string) (top string, isRepo bool) {
-	dir = resolve(dir)
+	dir = Resolve(dir)
 	for top = dir; ; top = filepath.Dir(top) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
 			if top != dir && isHome(top) {
@@ -54,7 +54,13 @@ func Checkout(dir string) (top string, isRepo bool) {
 // isHome reports whether a resolved path is the user's home folder.
 func isHome(path string) bool {
 	home, err := os.UserHomeDir()
-	return err == nil && resolve(home) == path
+	return err == nil && Resolve(home) == path
+}
+
+// Within reports whether path is a folder or lies in it. Both are absolute.
+func Within(folder, path string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // Worktrees returns the checkouts of the repository at root besides root itself.
@@ -85,14 +91,15 @@ func follow(dir, name, prefix string) string {
 	if err != nil || !ok {
 		return ""
 	}
-	if path = filepath.FromSlash(strings.TrimSpace(path)); !filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.TrimSpace(path))
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	return resolve(path)
+	return Resolve(path)
 }
 
-// resolve makes path absolute and follows the links in the part that exists.
-func resolve(path string) string {
+// Resolve makes path absolute and follows the links in the part that exists.
+func Resolve(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}

@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"example.com/router/internal/audit"
+	"example.com/router/reasoningbank"
+	"example.com/router/store"
+)
+
+const (
+	// A caller with less than unattended to spare has someone waiting, and upgrades
+	// only a bank of up to quickUpgrade records, which takes about a tenth of a second.
+	unattended   = 10 * time.Second
+	quickUpgrade = 300
+)
+
+// prepareBank makes the bank ready for use in the working folder: it goes on with
+// any upgrade, and claims the folder's project. With nothing to do, it reads three
+// small rows. A prompt does without it.
+func (e *Engine) prepareBank(ctx context.Context, bank *reasoningbank.Bank) error {
+	err := e.upgrade(ctx, bank)
+	if err == nil && !e.Excluded() {
+		err = bank.Claim(ctx, e.Project())
+	}
+	// A bank that cannot be written just now can still be read, and a writer will
+	// meet the same fault.
+	if errors.Is(err, store.ErrBusy) || errors.Is(err, store.ErrReadOnly) || errors.Is(err, store.ErrFull) {
+		e.Log.DebugContext(ctx, "the bank was not prepared", "error", err)
+		return nil
+	}
+	return err
+}
+
+// upgrade brings what an earlier release stored under today's rules. If ctx has a
+// deadline it takes at most half of the time, and leaves the rest for later.
+func (e *Engine) upgrade(ctx context.Context, bank *reasoningbank.Bank) error {
+	pending, records, err := bank.Upgrading(ctx)
+	if err != nil || !pending {
+		return err
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		left := time.Until(deadline)
+		if left < unattended && records > quickUpgrade {
+			return nil
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, left/2)
+		defer cancel()
+	}
+	err = bank.Upgrade(ctx, func(ctx context.Context) error { return e.upgradeOtherCopies(ctx, bank) })
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // the next call goes on from here
+	}
+	return err
+}
+
+// upgradeOtherCopies deals with the text that an earlier release kept outside the
+// bank's records. That of sessions and of the audit trail is only for showing, so
+// it is dropped.
+func (e *Engine) upgradeOtherCopies(_ context.Context, _ *reasoningbank.Bank) error {
+	if err := audit.In(e.Home).Forget(); err != nil {
+		return err
+	}
+	return e.Sessions().Forget("")
+}
