@@ -47,6 +47,7 @@ func (b *Bank) Consolidate(ctx context.Context) (Consolidation, error) {
 		b.maintainVectors,
 		b.reconcileNotes,
 		b.claimAll,
+		b.refitPhases,
 	} {
 		err := step(ctx, &c)
 		if ctx.Err() != nil || errors.Is(err, store.ErrBusy) {

@@ -24,7 +24,8 @@ const (
 
 	countRecords      = `SELECT coalesce(sum(count), 0) FROM totals WHERE hour = -1`
 	countTrajectories = countRecords + ` AND kind != 'lesson'`
-	leastUseful       = `SELECT id FROM trajectories ORDER BY worth LIMIT `
+	// The user has paid for each rehearsal, so the cap spares them.
+	leastUseful = `SELECT id FROM trajectories WHERE kind != 'rehearsal' ORDER BY worth LIMIT `
 )
 
 // A clock is the bank's memory of the time, by which it notices a jump.

@@ -198,6 +198,9 @@ func (b *Bank) takeAll(ctx context.Context, take removal, ids []string) (int, er
 // Scrub leaves no copy of a removed record in the bank's files. It rewrites the
 // whole database, so call it once after a run of [Tx.Forget] or [Tx.Remove].
 func (b *Bank) Scrub(ctx context.Context) error {
+	if err := b.refitPhases(ctx, new(Consolidation)); err != nil {
+		return err
+	}
 	if err := b.Update(ctx, (*Tx).dropCopiedCues); err != nil {
 		return err
 	}

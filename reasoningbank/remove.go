@@ -24,6 +24,9 @@ func (tx *Tx) Forget(id string) (bool, error) {
 	if err := tx.replace(&t, nil); err != nil {
 		return false, err
 	}
+	if err := tx.unlearnPhases(); err != nil {
+		return false, err
+	}
 	standing, err := tx.storedLessons(taught)
 	if err != nil {
 		return false, err

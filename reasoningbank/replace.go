@@ -87,34 +87,31 @@ func (tx *Tx) deleteTrajectory(r *trajectoryRecord) (*text, error) {
 	return tx.text(r.text)
 }
 
-// moveEvidence takes back what one trajectory, was, says of its text, from, and adds
-// what another, now, says of its own, to. Either trajectory may be nil.
+// moveEvidence takes back what one trajectory, was, says of its route and of its text,
+// from, and adds what another, now, says of its own. Either trajectory may be nil.
 func (tx *Tx) moveEvidence(from, to *text, was, now *trajectories.Trajectory) error {
+	if err := tx.learnRoutes(was, now); err != nil {
+		return err
+	}
 	if was != nil && now != nil && from.id == to.id {
-		return tx.learn(to, was, now)
+		return tx.moveVotes(to, was, now)
 	}
 	if was != nil {
-		if err := tx.learn(from, was, nil); err != nil {
+		if err := tx.moveVotes(from, was, nil); err != nil {
 			return err
 		}
 	}
 	if now != nil {
-		return tx.learn(to, nil, now)
+		return tx.moveVotes(to, nil, now)
 	}
 	return nil
 }
 
-// learn moves the evidence on one text from was to now, either of which may be nil.
-func (tx *Tx) learn(t *text, was, now *trajectories.Trajectory) error {
-	votes, tally := bytes.Clone(t.votes), bytes.Clone(t.tally)
-	if err := tx.learnPhase(t, was, now); err != nil {
+// moveVotes moves the votes on the phase of one text from was to now, either of which may be nil.
+func (tx *Tx) moveVotes(t *text, was, now *trajectories.Trajectory) error {
+	before := bytes.Clone(t.votes)
+	if err := tx.learnPhase(t, was, now); err != nil || bytes.Equal(before, t.votes) {
 		return err
 	}
-	if err := tx.learnRoute(t, was, now); err != nil {
-		return err
-	}
-	if bytes.Equal(votes, t.votes) && bytes.Equal(tally, t.tally) {
-		return nil
-	}
-	return tx.exec(`UPDATE texts SET votes = ?, tally = ? WHERE id = ?`, t.votes, t.tally, t.id)
+	return tx.exec(`UPDATE texts SET votes = ? WHERE id = ?`, t.votes, t.id)
 }

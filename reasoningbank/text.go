@@ -15,19 +15,18 @@ import (
 // maxText is how many bytes of a text are embedded and searched.
 const maxText = 2000
 
-// A text is one distinct text of a partition, and the evidence of its trajectories.
+// A text is one distinct text of a partition.
 type text struct {
 	id     int64
 	digest int64  // the same in every bank
 	votes  []byte // on its phase
-	tally  []byte // of its routes
 	text   string
 }
 
-const selectTexts = `SELECT id, digest, votes, tally, text FROM texts `
+const selectTexts = `SELECT id, digest, votes, text FROM texts `
 
 func scanText(rows *sql.Rows) (t text, err error) {
-	err = rows.Scan(&t.id, &t.digest, &t.votes, &t.tally, &t.text)
+	err = rows.Scan(&t.id, &t.digest, &t.votes, &t.text)
 	return t, err
 }
 

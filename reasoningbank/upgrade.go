@@ -102,10 +102,15 @@ func (tx *Tx) beginUpgrade() error {
 
 // restartUpgrade drops all evidence on routes and phases, to be learned again.
 func (tx *Tx) restartUpgrade() error {
-	if err := tx.exec(`UPDATE texts SET votes = NULL, tally = NULL WHERE coalesce(votes, tally) IS NOT NULL`); err != nil {
+	// Format 4 kept the outcomes of a text in its tally, which is no longer used.
+	err := tx.exec(`UPDATE texts SET votes = NULL, tally = NULL WHERE coalesce(votes, tally) IS NOT NULL`)
+	if err != nil {
 		return err
 	}
-	if err := tx.exec(`DELETE FROM state WHERE name IN (?, ?)`, poolState, phasesState); err != nil {
+	if err := tx.unlearnPhases(); err != nil {
+		return err
+	}
+	if err := tx.dropRouteEvidence(); err != nil {
 		return err
 	}
 	last, _, err := store.First(tx.ctx, tx, store.Column[int64], `SELECT `+lastRevision)

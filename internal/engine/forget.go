@@ -118,14 +118,30 @@ func forgetInSwarm(ctx context.Context, db *store.DB, s Selection) error {
 	if len(s.IDs) > 0 {
 		return swarm.ForgetIDs(ctx, db, s.IDs...)
 	}
-	if s.Origin != "" || s.Text != "" {
+	if s.Origin != "" {
 		return nil // a swarm holds nothing of teammates
 	}
 	before := s.Before
 	if !before.IsZero() {
 		before = before.Add(time.Second) // the swarm counts in whole seconds
 	}
-	return swarm.Forget(ctx, db, s.Project, before)
+	roots, err := swarm.Projects(ctx, db)
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		switch {
+		case !s.Holds(root):
+		case s.Text != "":
+			_, err = swarm.ForgetText(ctx, db, root, s.Text)
+		default:
+			err = swarm.Forget(ctx, db, root, before)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // damagedBanks returns the folders of those that may hold some of a selection. If

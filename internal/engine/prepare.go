@@ -8,6 +8,7 @@ import (
 	"example.com/router/internal/audit"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
+	"example.com/router/swarm"
 )
 
 const (
@@ -60,7 +61,10 @@ func (e *Engine) upgrade(ctx context.Context, bank *reasoningbank.Bank) error {
 // upgradeOtherCopies deals with the text that an earlier release kept outside the
 // bank's records. That of sessions and of the audit trail is only for showing, so
 // it is dropped.
-func (e *Engine) upgradeOtherCopies(_ context.Context, _ *reasoningbank.Bank) error {
+func (e *Engine) upgradeOtherCopies(ctx context.Context, bank *reasoningbank.Bank) error {
+	if err := swarm.Redact(ctx, bank.DB()); err != nil {
+		return err
+	}
 	if err := audit.In(e.Home).Forget(); err != nil {
 		return err
 	}
