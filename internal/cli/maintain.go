@@ -1,17 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/learn"
-	"example.com/router/internal/session"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/reasoningbank/llm"
@@ -28,12 +27,13 @@ func maintainCommand(c *console) *cobra.Command {
 	var every time.Duration
 	cmd := &cobra.Command{
 		Use:   "maintain",
-		Short: "Tidy the bank, and run the optional LLM judge",
+		Short: "Tidy the bank, and run a judge at an endpoint",
 		Long: `Remove what is past bank.retentionDays or over bank.maxTrajectories, merge
 duplicate lessons, retire contradicted ones, and verify, repair and compact the
-vector files. Sessions do a little of this as they start and end.
+vector files. Sessions do a little of this as they end.
 
-If the config names a judge, this is the only command that asks it anything.
+If the config names an endpoint for the judge, this is the only command that asks
+it anything.
 
 --watch repeats until it is interrupted; with --json, each round prints a line.`,
 		Example: `  router maintain
@@ -48,10 +48,11 @@ If the config names a judge, this is the only command that asks it anything.
 			for {
 				err := c.maintain(ctx)
 				if !watch || ctx.Err() != nil {
-					return errors.Join(err, ctx.Err())
+					return cmp.Or(err, ctx.Err())
 				}
 				// Between rounds it holds nothing, and a fault may have passed by the next.
-				if err := errors.Join(err, c.engine.Close()); err != nil {
+				closeErr := c.engine.Close()
+				if err := errors.Join(err, closeErr); err != nil {
 					c.warn("%v", err)
 				}
 				select {
@@ -70,39 +71,30 @@ If the config names a judge, this is the only command that asks it anything.
 
 // maintain runs one round and prints it. A judge that fails stops nothing else.
 func (c *console) maintain(ctx context.Context) error {
-	bank, err := c.engine.Bank(ctx)
-	if err != nil {
-		return err
-	}
-	var m maintenance
-	var judgeErr error
-	if m.Judge, judgeErr = c.review(ctx, bank); judgeErr != nil {
+	review, judgeErr := c.engine.JudgeAtEndpoint(ctx)
+	if judgeErr != nil {
 		judgeErr = fmt.Errorf("judge: %w", judgeErr)
 	}
-	if m.Consolidation, err = bank.Consolidate(ctx); err == nil {
-		err = errors.Join(learn.Tidy(ctx, bank), session.NewStore(c.engine.Home).Expire(c.engine.Now()))
-	}
+	tidied, err := c.tidy(ctx)
 	if err == nil {
+		m := maintenance{Consolidation: tidied, Judge: review}
 		err = c.print(m, func(p *ui.Page) { printMaintenance(p, m) })
 	}
 	return errors.Join(judgeErr, err)
 }
 
-// review runs the config's judge. It returns nil if there is none.
-func (c *console) review(ctx context.Context, bank *reasoningbank.Bank) (*llm.Review, error) {
-	cfg, err := c.engine.Config()
-	if err != nil || cfg.Judge.URL == "" {
-		return nil, err
+func (c *console) tidy(ctx context.Context) (done reasoningbank.Consolidation, err error) {
+	bank, err := c.engine.Bank(ctx)
+	if err != nil {
+		return done, err
 	}
-	key := strings.TrimSpace(c.Getenv(cfg.Judge.KeyEnv))
-	if cfg.Judge.KeyEnv != "" && key == "" {
-		return nil, errors.New("the variable that judge.keyEnv names is not set")
+	if done, err = bank.Consolidate(ctx); err != nil {
+		return done, err
 	}
-	review, err := llm.Reviewer{
-		Options: cfg.Judge, Bank: bank, Key: key, Threshold: cfg.Bank.DistillationThreshold, Now: c.engine.Now,
-		Excluded: func(project string) bool { return c.engine.In(project).Excluded() },
-	}.Review(ctx)
-	return &review, err
+	if err := learn.Tidy(ctx, bank); err != nil {
+		return done, err
+	}
+	return done, c.engine.Sessions().Expire(c.engine.Now())
 }
 
 func printMaintenance(p *ui.Page, m maintenance) {
@@ -110,35 +102,46 @@ func printMaintenance(p *ui.Page, m maintenance) {
 	if m.Judge != nil {
 		judge = *m.Judge
 	}
-	table, idle := ui.Table{Right: "r"}, true
-	for _, row := range []struct {
-		count int
-		what  string
-	}{
-		{judge.Judged, "attempts judged"}, {judge.Distilled, "insights written"}, {judge.Abstained, "questions that the judge left open"},
-		{m.Aged, "trajectories aged out"}, {m.Evicted, "trajectories over the cap evicted"},
-		{m.Merged, "duplicate lessons merged"}, {m.Contradicted, "contradicted lessons set aside"},
-		{m.Embedded, "texts embedded"}, {m.Linked, "vectors linked"},
-		{m.Compacted, "vector files compacted"}, {m.Repaired, "vector files repaired"}, {m.Orphans, "stray files removed"},
-	} {
-		if row.count > 0 {
+	table := ui.Table{Right: "r"}
+	idle := true
+	row := func(count int, what string) {
+		if count > 0 {
 			idle = false
-			table.Row(ui.Plain, textio.Count(row.count), row.what)
+			table.Row(ui.Plain, textio.Count(count), what)
 		}
 	}
+	row(judge.Judged, "attempts judged")
+	row(judge.Distilled, "lessons drafted, for 'router memory review'")
+	row(judge.Abstained, "questions that the judge left open")
+	row(m.Aged, "trajectories aged out")
+	row(m.Evicted, "trajectories over the cap evicted")
+	row(m.Merged, "duplicate lessons merged")
+	row(m.Contradicted, "contradicted lessons set aside")
+	row(m.Embedded, "texts embedded")
+	row(m.Linked, "vectors linked")
+	row(m.Compacted, "vector files compacted")
+	row(m.Repaired, "vector files repaired")
+	row(m.Orphans, "stray files removed")
 	p.Table(&table)
-	for _, note := range []struct {
-		applies bool
-		text    string
-	}{
-		{idle && m.Finished, "The bank is tidy."},
-		{!m.Finished, "Another process was using the bank, so some is left for the next time."},
-		{!m.AgeingResumes.IsZero(), "The clock has jumped ahead, so age is measured from before that until " + m.AgeingResumes.Local().Format(time.DateOnly) + "."},
-		{judge.Busy, "Another process is running the judge."},
-		{judge.Capped, "The judge has used " + textio.Plural(judge.Tokens, "token") + " today, and one more request could pass judge.dailyTokens."},
-	} {
-		if note.applies {
-			p.Text(ui.Plain, "%s", note.text)
-		}
+
+	if !m.Finished {
+		p.Text(ui.Plain, "Another process was using the bank, so some is left for the next time.")
+	} else if idle {
+		p.Text(ui.Plain, "The bank is tidy.")
+	}
+	if !m.AgeingResumes.IsZero() {
+		p.Text(ui.Plain, "The clock has jumped ahead, so age is measured from before that until %s.",
+			m.AgeingResumes.Local().Format(time.DateOnly))
+	}
+	if judge.Busy {
+		p.Text(ui.Plain, "Another process is running the judge.")
+	}
+	if judge.Capped {
+		p.Text(ui.Plain, "The judge has used %s today, and one more request could pass judge.dailyTokens.",
+			textio.Plural(judge.Tokens, "token"))
+	}
+	if !judge.Resumes.IsZero() {
+		p.Text(ui.Plain, "The judge's server has asked to be left alone until %s.",
+			judge.Resumes.Local().Format(time.DateTime))
 	}
 }
