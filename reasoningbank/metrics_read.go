@@ -90,6 +90,13 @@ func (b *Bank) SessionBills(ctx context.Context, session string) ([]Billed, erro
 	return b.withTasks(ctx, bills)
 }
 
+// FirstOfSession returns the first trajectory of a session, and whether there is one.
+func (b *Bank) FirstOfSession(ctx context.Context, session string) (trajectories.Trajectory, bool, error) {
+	first, found, err := store.First(ctx, b.db, scanTrajectory,
+		selectTrajectories+`WHERE session = ? ORDER BY time LIMIT 1`, session)
+	return first.value, found, err
+}
+
 // Costliest returns the n turns and sub-agents of the filter's project that cost most
 // when they were recorded.
 func (b *Bank) Costliest(ctx context.Context, f ledger.Filter, n int) ([]Billed, error) {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
+	"example.com/router/trajectories"
 )
 
 func metricsCommand(c *console) *cobra.Command {
@@ -51,19 +54,43 @@ func printMetrics(p *ui.Page, m reasoningbank.Metrics) {
 	kinds := ui.Table{Right: "lrrrr"}
 	kinds.Row(ui.Faint, "kind", "count", "successes", "failures", "list price")
 	row := func(name string, t reasoningbank.Totals) {
-		kinds.Row(ui.Plain, name, textio.Count(t.Count), textio.Count(t.Successes), textio.Count(t.Failures), textio.USD(t.Cost.USD()))
+		kinds.Row(ui.Plain, name, textio.Count(t.Count), textio.Count(t.Successes), textio.Count(t.Failures),
+			textio.USD(t.Cost.USD()))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(m.Kinds)) {
 		row(string(kind), m.Kinds[kind])
 	}
 	row("all", m.Totals)
 	p.Table(&kinds)
+	printList(p, ui.Faint, metricsNotes(m)...)
 
 	p.Heading("Tokens")
 	tokens := ui.Table{Right: "rrrr"}
 	tokens.Row(ui.Faint, "input", "output", "cache read", "cache write")
-	tokens.Row(ui.Plain, textio.Count(m.Tokens.Input), textio.Count(m.Tokens.Output), textio.Count(m.Tokens.CacheRead), textio.Count(m.Tokens.CacheWrite))
+	tokens.Row(ui.Plain, textio.Count(m.Tokens.Input), textio.Count(m.Tokens.Output),
+		textio.Count(m.Tokens.CacheRead), textio.Count(m.Tokens.CacheWrite))
 	p.Table(&tokens)
 
 	p.Printf("\n%s in %s.", textio.Plural(m.Memories, "lesson"), textio.Plural(m.Projects, "project"))
+}
+
+// metricsNotes says what the list price of all leaves out, or only estimates.
+func metricsNotes(m reasoningbank.Metrics) (notes []string) {
+	for _, model := range m.Unpriced {
+		notes = append(notes, fmt.Sprintf("Work on %s has no known price, and is left out.", cmp.Or(model, "unknown")))
+	}
+	for _, model := range m.Estimated {
+		notes = append(notes, fmt.Sprintf("The price of %s is estimated from its family's.", model))
+	}
+	if m.Kinds[trajectories.KindRehearsal].Cost > 0 {
+		notes = append(notes, "The price of all leaves out rehearsals.")
+	}
+	var own reasoningbank.Spend
+	for _, spend := range m.Own {
+		own = own.Add(spend)
+	}
+	if own.Cost > 0 {
+		notes = append(notes, "The router's own requests cost "+textio.USD(own.Cost.USD())+" on top.")
+	}
+	return notes
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,14 +14,33 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/report"
 	"example.com/router/internal/textio"
+	"example.com/router/reasoningbank/ledger"
 )
 
 const defaultReportFile = "router-report.html"
 
-type reportOptions struct {
+// ledgerFlags select a part of the ledger.
+type ledgerFlags struct {
 	project string
 	days    uint16
-	html    bool
+}
+
+func (o *ledgerFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.project, "project", "", "count only the project at this `path`")
+	cmd.Flags().Uint16Var(&o.days, "days", 0, "count only the last `N` days")
+}
+
+func (c *console) ledgerFilter(o ledgerFlags) ledger.Filter {
+	filter := ledger.Filter{Project: c.projectAt(o.project)}
+	if o.days > 0 {
+		filter.Since = c.engine.Now().AddDate(0, 0, -int(o.days))
+	}
+	return filter
+}
+
+type reportOptions struct {
+	ledgerFlags
+	html bool
 }
 
 func reportCommand(c *console) *cobra.Command {
@@ -50,27 +70,30 @@ from the current one alone.`,
 			return c.print(r, func(p *ui.Page) { printReport(p, r) })
 		}),
 	}
-	f := cmd.Flags()
-	f.StringVar(&o.project, "project", "", "count only the project at this `path`")
-	f.Uint16Var(&o.days, "days", 0, "count only the last `N` days")
-	f.BoolVar(&o.html, "html", false, "write a self-contained page to FILE: by default "+defaultReportFile+", or - for standard output")
+	o.register(cmd)
+	cmd.Flags().BoolVar(&o.html, "html", false,
+		"write a self-contained page to FILE: by default "+defaultReportFile+", or - for standard output")
 	return cmd
 }
 
 func (c *console) buildReport(ctx context.Context, o reportOptions) (report.Report, error) {
+	cfg, err := c.engine.Config()
+	if err != nil {
+		return report.Report{}, err
+	}
 	bank, err := c.engine.Bank(ctx)
 	if err != nil {
 		return report.Report{}, err
 	}
-	cfg, _ := c.engine.Config() // the bank has opened, so it is sound
-	now, project := c.engine.Now(), c.projectAt(o.project)
-	options := report.Options{
-		Project: project, Here: cmp.Or(project, c.engine.Project()), Policy: cfg.Policy, Saved: c.engine.SavedRoute(), Zone: now.Location(),
-	}
-	if o.days > 0 {
-		options.Since = now.AddDate(0, 0, -int(o.days))
-	}
-	return report.Build(ctx, bank, options)
+	filter := c.ledgerFilter(o.ledgerFlags)
+	return report.Build(ctx, bank, report.Options{
+		Filter: filter,
+		Here:   cmp.Or(filter.Project, c.engine.Project()),
+		Gate:   c.engine.Gate(),
+		Policy: cfg.Policy,
+		Saved:  c.engine.SavedRoute(),
+		Zone:   c.engine.Now().Location(),
+	})
 }
 
 func (c *console) writeReport(r report.Report, name string) error {
@@ -92,14 +115,22 @@ func (c *console) writeReport(r report.Report, name string) error {
 }
 
 func printReport(p *ui.Page, r report.Report) {
-	if r.Total.Tasks == 0 {
-		p.Text(ui.Plain, "%s", r.NoTasks())
+	if r.IsEmpty() {
+		p.Text(ui.Plain, "%s", report.NoTasks)
 	} else {
 		printSpending(p, r)
+		printCostliest(p, r)
 	}
-	p.Heading("Learned")
-	printList(p, ui.Plain, r.Knowledge())
-	printList(p, ui.Faint, r.Learned.Best...)
+	for _, section := range r.Findings() {
+		p.Heading(section.Title)
+		printList(p, ui.Plain, section.Lines...)
+		if section.Note != "" {
+			printList(p, ui.Faint, section.Note)
+		}
+	}
+	if r.Tune != "" {
+		p.Text(ui.Plain, "\n%s", r.Tune)
+	}
 }
 
 func printSpending(p *ui.Page, r report.Report) {
@@ -109,8 +140,20 @@ func printSpending(p *ui.Page, r report.Report) {
 		figures.Row(ui.Plain, f.Name, f.Value, f.Note)
 	}
 	p.Table(&figures)
+	printList(p, ui.Caution, r.PriceNotes()...)
 	for _, chart := range append(r.Breakdowns(), r.OverTime()) {
 		printChart(p, chart)
+	}
+}
+
+func printCostliest(p *ui.Page, r report.Report) {
+	if len(r.CostliestSessions) > 0 {
+		p.Heading("Costliest sessions")
+		t := ui.Table{Right: "rlr", Clip: true}
+		for _, s := range r.CostliestSessions {
+			t.Row(ui.Plain, textio.USD(s.Cost), s.Began.Format(time.DateOnly), textio.Plural(s.Tasks, "task"), s.Label())
+		}
+		p.Table(&t)
 	}
 	if len(r.Costliest) > 0 {
 		p.Heading("Costliest tasks in this project")
@@ -120,17 +163,6 @@ func printSpending(p *ui.Page, r report.Report) {
 		}
 		p.Table(&t)
 	}
-	p.Heading("Savings")
-	printList(p, ui.Plain, r.Savings()...)
-	if len(r.Advice) > 0 {
-		p.Heading("Routes that would do better")
-		for _, advice := range r.Advice {
-			printList(p, ui.Plain, advice.String())
-		}
-	}
-	if len(r.Advice) > 0 || r.Routed.Tasks+r.Shadow.Tasks > 0 {
-		p.Text(ui.Faint, "\n%s", r.Assumption)
-	}
 }
 
 func printChart(p *ui.Page, chart report.Chart) {
@@ -139,8 +171,8 @@ func printChart(p *ui.Page, chart report.Chart) {
 	t := ui.Table{Right: "lrrrr", Clip: true}
 	t.Row(ui.Faint, "", "list price", "tokens", "tasks", "succeeded", "")
 	for _, bar := range chart.Bars {
-		t.Row(ui.Plain, bar.Name, textio.USD(bar.Cost), textio.Rounded(bar.Tokens.Prompt()+bar.Tokens.Output),
-			textio.Count(bar.Tasks), bar.SuccessRate(), strings.Repeat("█", int(math.Round(bar.Length*longest))))
+		blocks := strings.Repeat("█", int(math.Round(bar.Length*longest)))
+		t.Row(ui.Plain, bar.Name, textio.USD(bar.Cost), bar.TokenCount(), textio.Count(bar.Tasks), bar.Succeeded(), blocks)
 	}
 	p.Table(&t)
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"io"
 	"slices"
+	"time"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -20,43 +21,53 @@ import (
 //go:embed report.css
 var style string
 
+const contentPolicy = "default-src 'none'; style-src 'unsafe-inline'"
+
 // WriteHTML writes the report as one page that loads nothing and runs nothing.
 func (r Report) WriteHTML(w io.Writer) error {
 	page := h.Doctype(h.HTML(h.Lang("en"),
 		h.Head(
 			h.Meta(h.Charset("utf-8")),
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
-			h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content("default-src 'none'; style-src 'unsafe-inline'")),
+			h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content(contentPolicy)),
 			h.TitleEl(g.Text("router report")),
 			h.StyleEl(g.Raw(style)),
 		),
 		h.Body(
 			h.H1(g.Text("router report")),
 			r.spending(),
-			section("Learned", paragraph(r.Knowledge()), list(r.Learned.Best, textio.OneLine)),
+			g.Map(r.Findings(), finding),
+			g.If(r.Tune != "", section("Settings", paragraph(r.Tune))),
 		),
 	))
 	out := bufio.NewWriter(w)
-	return cmp.Or(page.Render(out), out.Flush())
+	if err := page.Render(out); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 func (r Report) spending() g.Node {
-	if r.Total.Tasks == 0 {
-		return paragraph(r.NoTasks())
+	if r.IsEmpty() {
+		return paragraph(NoTasks)
 	}
 	return g.Group{
 		soft(h.P, r.Span()),
 		h.Div(h.Class("grid figures"), g.Map(r.Figures(), figure)),
+		g.Map(r.PriceNotes(), paragraph),
 		columns(r.OverTime()),
 		h.Div(h.Class("grid"), g.Map(r.Breakdowns(), rows)),
-		section("Savings",
-			g.Map(r.Savings(), paragraph),
-			g.If(len(r.Advice) > 0, h.H2(g.Text("Routes that would do better"))),
-			list(r.Advice, Advice.String),
-			soft(h.P, r.Assumption),
-		),
-		g.If(len(r.Costliest) > 0, section("Costliest tasks in this project", h.Table(g.Map(r.Costliest, taskRow)))),
+		table("Costliest sessions", r.CostliestSessions, sessionRow),
+		table("Costliest tasks in this project", r.Costliest, taskRow),
 	}
+}
+
+func table[T any](title string, items []T, row func(T) g.Node) g.Node {
+	return g.If(len(items) > 0, section(title, h.Table(g.Map(items, row))))
+}
+
+func finding(s Section) g.Node {
+	return section(s.Title, g.Map(s.Lines, paragraph), g.If(s.Note != "", soft(h.P, s.Note)))
 }
 
 func figure(f Figure) g.Node {
@@ -68,12 +79,19 @@ func columns(c Chart) g.Node {
 	first, last := c.Bars[0], c.Bars[len(c.Bars)-1]
 	peak := slices.MaxFunc(c.Bars, func(a, b Bar) int { return cmp.Compare(a.Length, b.Length) })
 	return section(c.Title,
-		h.Div(h.Class("columns"), h.Role("img"), h.Aria("label", "List price over time"), g.Map(c.Bars, func(b Bar) g.Node {
-			return h.Div(h.Style("height: "+textio.Percent(b.Length)), h.Title(b.Name+": "+textio.USD(b.Cost)+", tasks "+textio.Count(b.Tasks)))
-		})),
+		h.Div(h.Class("columns"), h.Role("img"), h.Aria("label", "List price over time"), g.Map(c.Bars, column)),
 		h.Div(h.Class("axis soft"),
-			h.Span(g.Text(first.Name)), h.Span(g.Textf("highest %s, %s", textio.USD(peak.Cost), peak.Name)), h.Span(g.Text(last.Name)),
+			h.Span(g.Text(first.Name)),
+			h.Span(g.Textf("highest %s, %s", textio.USD(peak.Cost), peak.Name)),
+			h.Span(g.Text(last.Name)),
 		),
+	)
+}
+
+func column(b Bar) g.Node {
+	return h.Div(
+		h.Style("height: "+textio.Percent(b.Length)),
+		h.Title(b.Name+": "+textio.USD(b.Cost)+", "+textio.Plural(b.Tasks, "task")),
 	)
 }
 
@@ -85,7 +103,7 @@ func rows(c Chart) g.Node {
 			return h.Tr(
 				h.Td(g.Text(textio.OneLine(b.Name))),
 				h.Td(h.Class("track"), h.Div(h.Class("bar"), h.Style("width: "+textio.Percent(b.Length)))),
-				numbers(h.Td, textio.USD(b.Cost), textio.Count(b.Tasks), b.SuccessRate()),
+				numbers(h.Td, textio.USD(b.Cost), textio.Count(b.Tasks), b.Succeeded()),
 			)
 		}),
 	))
@@ -99,20 +117,25 @@ func taskRow(t Task) g.Node {
 	)
 }
 
+func sessionRow(s Session) g.Node {
+	return h.Tr(
+		h.Td(g.Text(textio.OneLine(s.Label()))),
+		h.Td(h.Class("number soft"), g.Text(s.Began.Format(time.DateOnly))),
+		h.Td(h.Class("number soft"), g.Text(textio.Plural(s.Tasks, "task"))),
+		numbers(h.Td, textio.USD(s.Cost)),
+	)
+}
+
 type element = func(...g.Node) g.Node
 
 func section(title string, body ...g.Node) g.Node {
 	return h.Section(h.H2(g.Text(title)), g.Group(body))
 }
 
-func paragraph(text string) g.Node { return h.P(g.Text(text)) }
+func paragraph(text string) g.Node { return h.P(g.Text(textio.OneLine(text))) }
 
 func soft(in element, text string) g.Node { return in(h.Class("soft"), g.Text(text)) }
 
 func numbers(cell element, texts ...string) g.Node {
 	return g.Map(texts, func(text string) g.Node { return cell(h.Class("number"), g.Text(text)) })
-}
-
-func list[T any](items []T, text func(T) string) g.Node {
-	return g.If(len(items) > 0, h.Ul(g.Map(items, func(item T) g.Node { return h.Li(g.Text(text(item))) })))
 }

@@ -12,14 +12,13 @@ import (
 	"testing"
 
 	"example.com/router/internal/testenv"
-	"example.com/router/trajectories"
 )
 
 func chromium(t *testing.T, page string, args ...string) string {
 	t.Helper()
 	home := t.TempDir()
-	args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir="+home)
+	args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--user-data-dir="+home)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
@@ -35,7 +34,7 @@ func chromium(t *testing.T, page string, args ...string) string {
 func TestPageInChromium(t *testing.T) {
 	const hostile = `</td><script>document.title='run'</script><img src=x onerror=alert(1)> & {{.}}`
 	var page bytes.Buffer
-	r := build(t, turn(hostile, 1, func(t *trajectories.Trajectory) { t.Route.Model = "<b>model</b>" }))
+	r := build(t, turn(hostile, 1, func(t *billed) { t.Route.Model = "<b>model</b>" }))
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := r.WriteHTML(&page); err != nil {
 		t.Fatal(err)
@@ -58,7 +57,8 @@ func TestPageInChromium(t *testing.T) {
 	for scheme, dark := range map[string]bool{"0": true, "1": false} {
 		shot := filepath.Join(t.TempDir(), "page.png")
 		chromium(t, path, "--screenshot="+shot, "--blink-settings=preferredColorScheme="+scheme)
-		data, _ := os.ReadFile(shot)
+		data, err := os.ReadFile(shot)
+		must(t, err)
 		picture, err := png.Decode(bytes.NewReader(data))
 		if err != nil {
 			t.Fatal(err)

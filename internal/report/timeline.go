@@ -11,24 +11,42 @@ const maxPeriods = 31
 
 // A period is a length of time by which the timeline may be cut.
 type period struct {
-	name         string
-	layout       string
-	months, days int
-	start        func(day time.Time) time.Time
+	name   string
+	layout string
+	months int
+	days   int
+	start  func(day time.Time) time.Time
 }
 
+// periods lists them, shortest first.
 func periods() []period {
+	monday := func(day time.Time) time.Time { return day.AddDate(0, 0, -(int(day.Weekday())+6)%7) }
+	firstOfMonth := func(day time.Time) time.Time { return day.AddDate(0, 0, 1-day.Day()) }
 	return []period{
-		{"day", time.DateOnly, 0, 1, func(day time.Time) time.Time { return day }},
-		{"week", time.DateOnly, 0, 7, func(day time.Time) time.Time { return day.AddDate(0, 0, -(int(day.Weekday())+6)%7) }},
-		{"month", "2006-01", 1, 0, func(day time.Time) time.Time { return day.AddDate(0, 0, 1-day.Day()) }},
+		{name: "day", layout: time.DateOnly, days: 1, start: func(day time.Time) time.Time { return day }},
+		{name: "week", layout: time.DateOnly, days: 7, start: monday},
+		{name: "month", layout: "2006-01", months: 1, start: firstOfMonth},
 	}
+}
+
+// add returns the start of the period that comes n after another.
+func (p period) add(start time.Time, n int) time.Time { return start.AddDate(0, n*p.months, n*p.days) }
+
+// span returns the first and the last period of a timeline from one day to another. It
+// reports false if it has had to leave the earliest days out.
+func (p period) span(from, to time.Time) (first, last time.Time, whole bool) {
+	last = p.start(to)
+	if earliest := p.add(last, 1-maxPeriods); from.Before(earliest) {
+		return earliest, last, false
+	}
+	return p.start(from), last, true
 }
 
 // dayOf returns t's date in its own zone, as midnight UTC, where every day is
 // equally long.
 func dayOf(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+	year, month, day := t.Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
 // timeline cuts the days by the shortest period that fits, leaving no gaps. If
@@ -38,21 +56,21 @@ func timeline(days breakdown[time.Time]) (string, []Slice) {
 	if len(dates) == 0 {
 		return "day", []Slice{}
 	}
-	var p period
-	var first, last time.Time
-	for _, p = range periods() {
-		last = p.start(dates[len(dates)-1])
-		if first = last.AddDate(0, -p.months*(maxPeriods-1), -p.days*(maxPeriods-1)); !dates[0].Before(first) {
-			first = p.start(dates[0])
-			break
+	from, to := dates[0], dates[len(dates)-1]
+	all := periods()
+	p := all[len(all)-1]
+	for _, shorter := range slices.Backward(all) {
+		if _, _, whole := shorter.span(from, to); whole {
+			p = shorter
 		}
 	}
+	first, last, _ := p.span(from, to)
 	sums := breakdown[time.Time]{}
 	for _, day := range dates {
-		sums.at(p.start(day)).merge(*days[day])
+		sums.at(p.start(day)).add(*days[day])
 	}
 	var line []Slice
-	for at := first; !at.After(last); at = at.AddDate(0, p.months, p.days) {
+	for at := first; !at.After(last); at = p.add(at, 1) {
 		s := sums.at(at)
 		s.Name = at.Format(p.layout)
 		line = append(line, *s)

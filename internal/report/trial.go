@@ -1,12 +1,9 @@
 package report
 
 import (
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"example.com/router/trajectories"
 )
 
 const (
@@ -36,16 +33,7 @@ type Interval struct {
 	High  float64 `json:"high"`
 }
 
-func measureTrial(sessions breakdown[string], arms map[string]trajectories.Mode) Trial {
-	var routed, unrouted []Slice
-	for _, id := range slices.Sorted(maps.Keys(sessions)) {
-		switch arms[id] {
-		case trajectories.ModeTrial:
-			routed = append(routed, *sessions[id])
-		case trajectories.ModeControl:
-			unrouted = append(unrouted, *sessions[id])
-		}
-	}
+func measureTrial(routed, unrouted []Slice) Trial {
 	trial := Trial{Routed: len(routed), Unrouted: len(unrouted)}
 	if min(len(routed), len(unrouted)) < MinSessions {
 		return trial
@@ -57,7 +45,7 @@ func measureTrial(sessions breakdown[string], arms map[string]trajectories.Mode)
 		if min(a.Judged(), b.Judged()) < MinSessions/2 {
 			return math.NaN()
 		}
-		return float64(a.Successes)/float64(a.Judged()) - float64(b.Successes)/float64(b.Judged())
+		return a.SuccessRate() - b.SuccessRate()
 	})
 	return trial
 }
@@ -66,22 +54,29 @@ func measureTrial(sessions breakdown[string], arms map[string]trajectories.Mode)
 // returns nil if the difference is undefined for any resample.
 func bootstrap(a, b []Slice, difference func(a, b Slice) float64) *Interval {
 	random := rand.New(rand.NewPCG(1, 1)) // the same bank gives the same report
-	sum := func(sessions []Slice, resample bool) (total Slice) {
-		for i := range sessions {
-			if resample {
-				i = random.IntN(len(sessions))
-			}
-			total.merge(sessions[i])
+	resample := func(sessions []Slice) (total Slice) {
+		for range sessions {
+			drawn := &sessions[random.IntN(len(sessions))]
+			total.Cost += drawn.Cost
+			total.Counts = total.Plus(drawn.Counts)
 		}
 		return total
 	}
-	draws := make([]float64, resamples+1)
+	draws := make([]float64, resamples)
 	for i := range draws {
-		if draws[i] = difference(sum(a, i > 0), sum(b, i > 0)); math.IsNaN(draws[i]) || math.IsInf(draws[i], 0) {
+		draws[i] = difference(resample(a), resample(b))
+		if math.IsNaN(draws[i]) || math.IsInf(draws[i], 0) {
 			return nil
 		}
 	}
-	value, draws := draws[0], draws[1:]
 	slices.Sort(draws)
-	return &Interval{value, draws[resamples/40], draws[resamples-1-resamples/40]}
+	const tail = resamples / 40
+	return &Interval{Value: difference(sum(a), sum(b)), Low: draws[tail], High: draws[resamples-1-tail]}
+}
+
+func sum(all []Slice) (total Slice) {
+	for _, s := range all {
+		total.add(s)
+	}
+	return total
 }

@@ -43,6 +43,11 @@ func (a *Allowance) Count(prices *Prices, s *Sum) {
 	}
 }
 
+// Plus returns the allowance over the periods of a and b together.
+func (a Allowance) Plus(b Allowance) Allowance {
+	return Allowance{Unrouted: a.Unrouted + b.Unrouted, Lifts: a.Lifts + b.Lifts, Saved: a.Saved + b.Saved}
+}
+
 // Spent reports whether the router must stop lifting by itself.
 func (a Allowance) Spent(prefer routing.Preference) bool {
 	switch prefer {
