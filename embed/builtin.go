@@ -1,9 +1,6 @@
 package embed
 
-import (
-	"context"
-	"math"
-)
+import "context"
 
 // BuiltinDims is the length of a [Builtin] vector.
 const BuiltinDims = 256
@@ -38,19 +35,11 @@ func (Builtin) Vector(text string) []float32 {
 		weight := f.Weight * seen.damp(f.Hash)
 		for i := range places {
 			h := f.Hash >> (i * bits)
-			v[h%BuiltinDims] += weight * (1 - float32(h&BuiltinDims)/(BuiltinDims/2))
+			sign := 1 - 2*float32(h/BuiltinDims%2)
+			v[h%BuiltinDims] += sign * weight
 		}
 	}
-	var sum float64
-	for _, x := range v {
-		sum += float64(x * x)
-	}
-	if sum > 0 {
-		scale := float32(1 / math.Sqrt(sum))
-		for i := range v {
-			v[i] *= scale
-		}
-	}
+	Normalize(v)
 	return v
 }
 
@@ -60,9 +49,11 @@ type repeats [1024]struct{ tag, count uint16 }
 // damp returns 1/n for a feature's nth occurrence, so that a word repeated all
 // through a pasted log does not drown the rest.
 func (r *repeats) damp(hash uint64) float32 {
-	slot, tag := &r[hash%uint64(len(r))], uint16(hash>>48)
+	slot := &r[hash%uint64(len(r))]
+	tag := uint16(hash >> 48)
 	if slot.tag != tag {
-		slot.tag, slot.count = tag, 0
+		slot.tag = tag
+		slot.count = 0
 	}
 	slot.count++
 	return 1 / float32(slot.count)

@@ -10,7 +10,8 @@ import (
 )
 
 func likeness(a, b string) (sum float32) {
-	u, v := embed.Builtin{}.Vector(a), embed.Builtin{}.Vector(b)
+	u := embed.Builtin{}.Vector(a)
+	v := embed.Builtin{}.Vector(b)
 	for i := range u {
 		sum += u[i] * v[i]
 	}

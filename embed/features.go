@@ -39,7 +39,8 @@ func Features(text string) iter.Seq[Feature] {
 	return func(yield func(Feature) bool) {
 		e := extractor{yield: yield}
 		for t := range words.Scan(text) {
-			if e.token(t); e.done {
+			e.token(t)
+			if e.done {
 				return
 			}
 		}
@@ -122,5 +123,5 @@ func (e *extractor) pair(hash uint64, weight float32) {
 }
 
 func (e *extractor) emit(hash uint64, weight float32) {
-	e.done = e.done || !e.yield(Feature{hash, weight})
+	e.done = e.done || !e.yield(Feature{Hash: hash, Weight: weight})
 }

@@ -5,7 +5,8 @@ package embed
 // that tasks on any subject mention.
 func sense(stem string) (idea string, generic bool) {
 	switch stem {
-	case "fix", "repair", "resolv", "solv", "correct", "patch", "address", "corrig", "corriger", "repar", "reparer", "stabiliz", "stabilis":
+	case "fix", "repair", "resolv", "solv", "correct", "patch", "address",
+		"corrig", "corriger", "repar", "reparer", "stabiliz", "stabilis":
 		return "fix", true
 	case "add", "creat", "implement", "introduc", "support", "new", "writ", "ajout", "ajouter", "cre", "creer", "ecri":
 		return "add", true
@@ -43,7 +44,8 @@ func sense(stem string) (idea string, generic bool) {
 		return "hang", false
 	case "rac", "concurrent", "concurrenc", "paralel", "parallel":
 		return "race", false
-	case "slow", "fast", "faster", "spe", "speedup", "perf", "performanc", "optimiz", "optimis", "latenc", "lent", "rapid", "acceler":
+	case "slow", "fast", "faster", "spe", "speedup", "perf", "performanc", "optimiz", "optimis",
+		"latenc", "lent", "rapid", "acceler":
 		return "speed", false
 	case "login", "signin", "logon", "auth", "authenticat", "authentication", "authentification", "connexion":
 		return "login", false

@@ -23,18 +23,23 @@ func Paraphrases(t *testing.T, e embed.Embedder) {
 	var groups, tasks, queries []string
 	for line := range strings.Lines(paraphrases) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
-		groups, tasks, queries = append(groups, fields[0]), append(tasks, fields[1]), append(queries, fields[2])
+		groups = append(groups, fields[0])
+		tasks = append(tasks, fields[1])
+		queries = append(queries, fields[2])
 	}
 	taskVectors := mustEmbed(t, e, tasks...)
-	found, total := map[string]int{}, map[string]int{}
+	found := map[string]int{}
+	total := map[string]int{}
 	for i, query := range mustEmbed(t, e, queries...) {
-		own, asNear := Cosine(query, taskVectors[i]), 0
+		own := Cosine(query, taskVectors[i])
+		asNear := 0
 		for _, task := range taskVectors {
 			if Cosine(query, task) >= own {
 				asNear++
 			}
 		}
-		if total[groups[i]]++; asNear == 1 {
+		total[groups[i]]++
+		if asNear == 1 {
 			found[groups[i]]++
 		}
 	}

@@ -28,5 +28,7 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 		}
 		response.Data = append(response.Data, api.Embedding{Index: i, Embedding: vector})
 	}
-	_ = json.NewEncoder(w).Encode(response) // The client reports a broken answer.
+	if err := json.NewEncoder(w).Encode(response); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	}
 }

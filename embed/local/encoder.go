@@ -38,7 +38,7 @@ type grid struct {
 
 // resize reuses the grid's memory and leaves its values undefined.
 func (g *grid) resize(rows, width int) *grid {
-	*g = grid{slices.Grow(g.values[:0], rows*width)[:rows*width], rows, width}
+	*g = grid{values: slices.Grow(g.values[:0], rows*width)[:rows*width], rows: rows, width: width}
 	return g
 }
 
@@ -100,7 +100,8 @@ func (l *linear) apply(out *grid, w *workspace) {
 // attend sets w.hidden to each head's average of the values, weighted by how well
 // each token's query matches their keys.
 func (w *workspace) attend(heads int) {
-	tokens, size := w.states.rows, w.states.width/heads
+	tokens := w.states.rows
+	size := w.states.width / heads
 	w.hidden.resize(tokens, w.states.width)
 	w.scores.resize(tokens, tokens+tokens%2) // Times wants an even number.
 	for first := 0; first < w.states.width; first += size {
@@ -138,7 +139,8 @@ func (n layerNorm) addAndApply(g *grid, update []float32, epsilon float32) {
 			squares += float64(x) * float64(x)
 		}
 		mean := sum / float64(len(row))
-		scale := float32(1 / math.Sqrt(max(0, squares/float64(len(row))-mean*mean)+float64(epsilon)))
+		variance := max(0, squares/float64(len(row))-mean*mean)
+		scale := float32(1 / math.Sqrt(variance+float64(epsilon)))
 		for j, x := range row {
 			row[j] = (x-float32(mean))*scale*n.gain[j] + n.bias[j]
 		}

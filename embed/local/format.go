@@ -37,12 +37,15 @@ const (
 )
 
 func (s shape) valid() bool {
-	table := s.Tokens <= maxVocabulary && max(s.Unknown, s.Start, s.End) < s.Tokens && s.Width > 0 && s.Width <= maxWidth
-	if s.Layers == 0 {
-		return table
+	if s.Tokens > maxVocabulary || max(s.Unknown, s.Start, s.End) >= s.Tokens || s.Width == 0 || s.Width > maxWidth {
+		return false
 	}
-	return table && s.Layers <= maxLayers && s.Heads > 0 && s.Heads <= s.Width && s.Width%(2*s.Heads) == 0 &&
-		s.Hidden > 0 && s.Hidden <= maxWidth && s.Hidden%2 == 0
+	if s.Layers == 0 {
+		return true
+	}
+	headsFit := s.Heads > 0 && s.Heads <= s.Width && s.Width%(2*s.Heads) == 0
+	hiddenFits := s.Hidden > 0 && s.Hidden <= maxWidth && s.Hidden%2 == 0
+	return s.Layers <= maxLayers && headsFit && hiddenFits
 }
 
 // A visitor is shown each weight of a model, with its name in a BERT checkpoint.
@@ -59,7 +62,8 @@ const (
 
 // walk is the one list of a model's weights, for importing, writing and mapping.
 func (m *Model) walk(v visitor) {
-	width, hidden := int(m.Width), int(m.Hidden)
+	width := int(m.Width)
+	hidden := int(m.Hidden)
 	v.matrix(wordsName, &m.words, int(m.Tokens), width)
 	if m.Layers == 0 {
 		return
@@ -78,7 +82,8 @@ func (m *Model) walk(v visitor) {
 		m.encoder.layers = make([]layer, m.Layers)
 	}
 	for i := range m.encoder.layers {
-		l, name := &m.encoder.layers[i], "encoder.layer."+strconv.Itoa(i)
+		l := &m.encoder.layers[i]
+		name := "encoder.layer." + strconv.Itoa(i)
 		dense(name+".attention.self.query", &l.query, width, width)
 		dense(name+".attention.self.key", &l.key, width, width)
 		dense(name+".attention.self.value", &l.value, width, width)
@@ -116,7 +121,7 @@ func (m *Model) encode() []byte {
 	digest := sha256.Sum256(w)
 	copy(h.Digest[:], digest[:])
 	h.Sum = h.sum()
-	start := w[:0]
+	start := w[:0] // The finished header overwrites the first.
 	start.append(h)
 	return w
 }
@@ -125,9 +130,15 @@ func (m *Model) encode() []byte {
 type writer []byte
 
 func (w *writer) append(data any) {
-	*w, _ = binary.Append(*w, binary.NativeEndian, data) // Fails only for a type of no fixed size.
-	*w = append(*w, make([]byte, -len(*w)&(alignment-1))...)
+	grown, err := binary.Append(*w, binary.NativeEndian, data)
+	if err != nil {
+		panic(err) // Only a type of no fixed size fails, which is a bug in this file.
+	}
+	*w = append(grown, make([]byte, padding(int64(len(grown))))...)
 }
+
+// padding returns how many bytes follow an array, so that the next one is aligned.
+func padding(size int64) int64 { return (alignment - size%alignment) % alignment }
 
 func (w *writer) floats(_ string, values *[]float32, _ int) { w.append(*values) }
 
@@ -143,7 +154,8 @@ func (m *Model) decode() error {
 	if err != nil || string(h.Magic[:]) != magic || h.Sum != h.sum() || !h.Shape.valid() {
 		return ErrDamaged
 	}
-	m.shape, m.digest = h.Shape, h.Digest
+	m.shape = h.Shape
+	m.digest = h.Digest
 	r := reader{data: m.data, offset: headerSize}
 	m.vocabulary.offsets = mmap.View[uint32](r.next(4 * (int64(m.Tokens) + 1)))
 	m.vocabulary.text = r.next(int64(m.TextBytes))
@@ -162,7 +174,8 @@ type reader struct {
 
 func (r *reader) next(size int64) []byte {
 	start := r.offset
-	if r.offset += size + -size&(alignment-1); r.offset > int64(len(r.data)) {
+	r.offset += size + padding(size)
+	if r.offset > int64(len(r.data)) {
 		return nil
 	}
 	return r.data[start : start+size]

@@ -107,7 +107,8 @@ func (m *Model) vector(ctx context.Context, text string) ([]float32, error) {
 	defer m.workspaces.Put(w)
 	states := w.states.resize(len(tokens), width)
 	for i, token := range tokens {
-		row, step := m.words.Row(int(token)), m.words.Steps[token]
+		row := m.words.Row(int(token))
+		step := m.words.Steps[token]
 		for j := range width {
 			states.values[i*width+j] = float32(row[j]) * step
 		}

@@ -67,7 +67,9 @@ func TestSpaceFollowsContents(t *testing.T) {
 	files := tinyModel(t, 2)
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if data, ok := files[strings.TrimPrefix(r.URL.Path, "/acme/tiny/resolve/main/")]; ok {
-			_, _ = w.Write(data)
+			if _, err := w.Write(data); err != nil {
+				t.Error(err)
+			}
 		} else {
 			http.NotFound(w, r)
 		}
@@ -80,7 +82,8 @@ func TestSpaceFollowsContents(t *testing.T) {
 	if a := space(files.source(t)); a == space(tinyModel(t, 1).source(t)) {
 		t.Errorf("two models are both %s", a)
 	}
-	if err := Prepare(t.Context(), Hub(hub.URL, "acme/other"), filepath.Join(t.TempDir(), "model")); err == nil || !strings.Contains(err.Error(), "404") {
+	err := Prepare(t.Context(), Hub(hub.URL, "acme/other"), filepath.Join(t.TempDir(), "model"))
+	if err == nil || !strings.Contains(err.Error(), "404") {
 		t.Errorf("unknown model: error %v", err)
 	}
 }

@@ -44,14 +44,21 @@ func (m *Model) importConfig(ctx context.Context, source Source) error {
 		Heads      uint32  `json:"num_attention_heads"`
 		Epsilon    float32 `json:"layer_norm_eps"`
 	}
-	config.Type, config.Positions = "model2vec", "absolute" // Model2Vec may leave its type out.
+	config.Type = "model2vec" // Model2Vec may leave its type out.
+	config.Positions = "absolute"
 	if err := source.readJSON(ctx, "config.json", &config); err != nil || config.Type == "model2vec" {
 		return err
 	}
 	if config.Type != "bert" || config.Activation != "gelu" || config.Positions != "absolute" || config.Layers == 0 {
 		return fmt.Errorf("config.json: this %q model is neither a plain BERT nor a Model2Vec model", config.Type)
 	}
-	m.shape = shape{Width: config.Width, Hidden: config.Hidden, Layers: config.Layers, Heads: config.Heads, Epsilon: config.Epsilon}
+	m.shape = shape{
+		Width:   config.Width,
+		Hidden:  config.Hidden,
+		Layers:  config.Layers,
+		Heads:   config.Heads,
+		Epsilon: config.Epsilon,
+	}
 
 	var modules []struct{ Type string }
 	if err := source.readJSON(ctx, "modules.json", &modules); err != nil {
@@ -85,8 +92,9 @@ func (m *Model) importVocabulary(ctx context.Context, source Source) (rows []uin
 	if err := source.readJSON(ctx, "tokenizer.json", &tokenizer); err != nil {
 		return nil, err
 	}
-	pieces, _ := tokenizer.Model.Vocab.(map[string]any)
-	if tokenizer.Model.Prefix != continuation || tokenizer.Normalizer.Type != "BertNormalizer" || !tokenizer.Normalizer.Lowercase {
+	pieces, isMap := tokenizer.Model.Vocab.(map[string]any)
+	uncased := tokenizer.Normalizer.Type == "BertNormalizer" && tokenizer.Normalizer.Lowercase
+	if !isMap || !uncased || tokenizer.Model.Prefix != continuation {
 		return nil, errors.New("tokenizer.json: only an uncased WordPiece tokenizer is supported")
 	}
 	v := vocabulary{offsets: []uint32{0}}
@@ -99,7 +107,9 @@ func (m *Model) importVocabulary(ctx context.Context, source Source) (rows []uin
 		v.text = append(v.text, piece...)
 		v.offsets = append(v.offsets, uint32(len(v.text)))
 	}
-	m.vocabulary, m.Tokens, m.TextBytes = v, uint32(len(rows)), uint32(len(v.text))
+	m.vocabulary = v
+	m.Tokens = uint32(len(rows))
+	m.TextBytes = uint32(len(v.text))
 	if m.Layers == 0 {
 		return rows, nil
 	}
@@ -123,7 +133,8 @@ func (m *Model) importWeights(file []byte, rows []uint32) error {
 		if len(table.Shape) != 2 || len(c.index) != 1 {
 			return errors.New("a static model must hold one table, named embeddings, and nothing else")
 		}
-		c.index[wordsName], m.Width = table, table.Shape[1]
+		c.index[wordsName] = table
+		m.Width = table.Shape[1]
 	}
 	if !m.valid() {
 		return errors.New("the model's sizes are not supported")
@@ -155,11 +166,13 @@ func (in *importer) floats(name string, values *[]float32, n int) {
 
 func (in *importer) matrix(name string, m *simd.Matrix, rows, width int) {
 	var values []float32
-	if in.floats(name, &values, rows*width); in.err != nil {
+	in.floats(name, &values, rows*width)
+	if in.err != nil {
 		return
 	}
 	// A table of words may be padded with rows that no token uses.
-	if got := in.checkpoint.index[name].Shape; len(got) != 2 || int(got[1]) != width || int(got[0]) != rows && name != wordsName {
+	got := in.checkpoint.index[name].Shape
+	if len(got) != 2 || int(got[1]) != width || int(got[0]) != rows && name != wordsName {
 		in.err = fmt.Errorf("tensor %s has shape %d, want [%d %d]", name, got, rows, width)
 		return
 	}

@@ -33,7 +33,8 @@ func parseCheckpoint(file []byte) (checkpoint, error) {
 // floats returns the first n values of a tensor, row after row.
 func (c checkpoint) floats(name string, n int) ([]float32, error) {
 	t, ok := c.index[name]
-	start, end := t.Offsets[0], t.Offsets[1]
+	start := t.Offsets[0]
+	end := t.Offsets[1]
 	switch {
 	case !ok:
 		return nil, fmt.Errorf("no tensor %s", name)

@@ -3,9 +3,11 @@ package local
 import (
 	"encoding/binary"
 	"encoding/json"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +20,8 @@ type folder map[string][]byte
 // tinyModel returns a model with seeded random weights: a transformer if it has
 // layers, and otherwise a static model. Its sizes are not multiples of a block.
 func tinyModel(t testing.TB, layers uint32) folder {
-	pieces := strings.Fields("[PAD] [UNK] [CLS] [SEP] [MASK] fix the fail ##ing login test write release notes ? ! _ . 修 复")
+	pieces := strings.Fields("[PAD] [UNK] [CLS] [SEP] [MASK] " +
+		"fix the fail ##ing login test write release notes ? ! _ . 修 复")
 	for _, r := range "abcdefghijklmnopqrstuvwxyz0123456789" {
 		pieces = append(pieces, string(r), continuation+string(r))
 	}
@@ -51,7 +54,7 @@ func tinyModel(t testing.TB, layers uint32) folder {
 			"normalizer": {"type": "BertNormalizer", "lowercase": true, "clean_text": true, "handle_chinese_chars": true},
 			"model": {"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##",
 			"max_input_chars_per_word": 100, "vocab": ` + string(marshal(t, vocab)) + `}}`),
-		"model.safetensors": append(append(binary.LittleEndian.AppendUint64(nil, uint64(len(index))), index...), weights.data...),
+		"model.safetensors": slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(index))), index, weights.data),
 	}
 }
 
@@ -62,7 +65,9 @@ type randomWeights struct {
 }
 
 func (w *randomWeights) add(name string, shape ...uint32) {
-	n, spread, centre := shape[0], float32(0.6), float32(0)
+	n := shape[0]
+	spread := float32(0.6)
+	centre := float32(0)
 	if len(shape) == 2 {
 		n *= shape[1]
 	}
@@ -77,7 +82,9 @@ func (w *randomWeights) add(name string, shape ...uint32) {
 		values[i] = centre + spread*(w.random.Float32()-0.5)
 	}
 	start := uint64(len(w.data))
-	w.data, _ = binary.Append(w.data, binary.LittleEndian, values)
+	for _, value := range values {
+		w.data = binary.LittleEndian.AppendUint32(w.data, math.Float32bits(value))
+	}
 	w.index[name] = tensor{"F32", shape, [2]uint64{start, uint64(len(w.data))}}
 }
 

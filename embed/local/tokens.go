@@ -27,7 +27,8 @@ type vocabulary struct {
 }
 
 func (v vocabulary) piece(token int) []byte {
-	start, end := v.offsets[token], v.offsets[token+1]
+	start := v.offsets[token]
+	end := v.offsets[token+1]
 	if start > end || int(end) > len(v.text) {
 		return nil
 	}
@@ -49,13 +50,16 @@ func (v vocabulary) split(tokens []uint32, word string) ([]uint32, bool) {
 	for prefix := ""; word != ""; prefix = continuation {
 		piece := []byte(prefix + word)
 		token, ok := v.find(piece)
-		for ; !ok; token, ok = v.find(piece) {
+		for !ok {
 			_, size := utf8.DecodeLastRune(piece)
-			if piece = piece[:len(piece)-size]; len(piece) == len(prefix) {
+			piece = piece[:len(piece)-size]
+			if len(piece) == len(prefix) {
 				return tokens[:before], false
 			}
+			token, ok = v.find(piece)
 		}
-		tokens, word = append(tokens, token), word[len(piece)-len(prefix):]
+		tokens = append(tokens, token)
+		word = word[len(piece)-len(prefix):]
 	}
 	return tokens, true
 }
@@ -67,7 +71,8 @@ func (m *Model) tokens(text string) []uint32 {
 	known := false
 	for word := range words(textio.Clip(text, maxTextBytes)) {
 		var ok bool
-		if tokens, ok = m.vocabulary.split(tokens, word); !ok && m.Layers > 0 {
+		tokens, ok = m.vocabulary.split(tokens, word)
+		if !ok && m.Layers > 0 {
 			tokens = append(tokens, m.Unknown)
 		}
 		known = known || ok

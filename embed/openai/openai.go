@@ -23,9 +23,9 @@ const (
 	MaxTextBytes = 500
 	// batchSize is the most texts in one request that common servers all accept.
 	batchSize = 32
-	// probe stands in for a blank text, which servers refuse. Only the length of
+	// placeholder stands in for a blank text, which servers refuse. Only the length of
 	// its vector is used.
-	probe = "."
+	placeholder = "."
 )
 
 // An Embedder is an [embed.Embedder]. It sets no deadline of its own and does not
@@ -64,12 +64,15 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 }
 
 func (e *Embedder) request(ctx context.Context, texts []string) ([][]float32, error) {
-	input, blank := make([]string, len(texts)), make([]bool, len(texts))
+	input := make([]string, len(texts))
+	blank := make([]bool, len(texts))
 	for i, text := range texts {
 		text = textio.Clip(strings.TrimSpace(text), MaxTextBytes)
-		input[i], blank[i] = cmp.Or(text, probe), text == ""
+		input[i] = cmp.Or(text, placeholder)
+		blank[i] = text == ""
 	}
-	response, err := e.client.CreateEmbeddings(ctx, api.EmbeddingRequestStrings{Input: input, Model: api.EmbeddingModel(e.model)})
+	request := api.EmbeddingRequestStrings{Input: input, Model: api.EmbeddingModel(e.model)}
+	response, err := e.client.CreateEmbeddings(ctx, request)
 	if err != nil {
 		return nil, err
 	}

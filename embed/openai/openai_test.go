@@ -53,7 +53,7 @@ func TestBadAnswersAreErrors(t *testing.T) {
 		"too few":  {200, `{"data": [{"index": 0, "embedding": [1]}]}`, "1 vectors for 2 texts"},
 		"repeated": {200, `{"data": [{"index": 0, "embedding": [1]}, {"index": 0, "embedding": [1]}]}`, "left out"},
 		"empty":    {200, `{"data": [{"index": 0, "embedding": [1]}, {"index": 1}]}`, "left out"},
-		"ragged":   {200, `{"data": [{"index": 0, "embedding": [1]}, {"index": 1, "embedding": [1, 2]}]}`, "differ in length"},
+		"ragged":   {200, `{"data": [{"embedding": [1]}, {"index": 1, "embedding": [1, 2]}]}`, "differ in length"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			url := serve(t, func(w http.ResponseWriter, _ *http.Request) {
@@ -70,7 +70,9 @@ func TestBadAnswersAreErrors(t *testing.T) {
 
 func TestSilentServerEndsWithTheContext(t *testing.T) {
 	url := serve(t, func(_ http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
+		if _, err := io.Copy(io.Discard, r.Body); err != nil {
+			t.Log(err) // The client may have given up already.
+		}
 		<-r.Context().Done()
 	})
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

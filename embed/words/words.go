@@ -55,7 +55,7 @@ func Scan(text string) iter.Seq[Token] {
 			}
 			raw := rest[:n]
 			rest = rest[n:]
-			if folded := Fold(raw); folded != "" && !yield(Token{kind, folded, raw}) {
+			if folded := Fold(raw); folded != "" && !yield(Token{Kind: kind, Text: folded, Raw: raw}) {
 				return
 			}
 		}
@@ -77,12 +77,14 @@ func measure(s string) (n int, kind Kind) {
 		case (r == '_' || r == '.' || r == '/' || r == '\\') && startsWord(after):
 			joined = true
 		case r == ':' && strings.HasPrefix(after, "//"):
-			joined, size = true, len("://")
+			joined = true
+			size = len("://")
 		default:
 			s = s[:n]
 			continue
 		}
-		last, n = r, n+size
+		last = r
+		n += size
 	}
 	switch {
 	case !letters:
@@ -148,7 +150,8 @@ func Fold(s string) string {
 func Parts(raw string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for field := range strings.FieldsFuncSeq(raw, func(r rune) bool { return !inWord(r) }) {
-			start, last := 0, rune(0)
+			var start int
+			var last rune
 			for i, r := range field {
 				if i > start && unicode.IsUpper(r) && (!unicode.IsUpper(last) || startsCapitalised(field[i:])) {
 					if !yield(Fold(field[start:i])) {

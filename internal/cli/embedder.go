@@ -63,7 +63,8 @@ func printEmbedder(p *ui.Page, s engine.EmbedderStatus) {
 	}
 	p.Table(&t)
 	if s.TooSlow() {
-		p.Text(ui.Plain, "That is over embedder.timeoutMs, %d, so a prompt would be routed without similar tasks.", s.TimeoutMs)
+		const warning = "That is over embedder.timeoutMs, %d, so a prompt would be routed without similar tasks."
+		p.Text(ui.Plain, warning, s.TimeoutMs)
 	}
 }
 

@@ -41,27 +41,48 @@ func kindOf(c config.Embedder) EmbedderKind {
 	return EmbedderBuiltin
 }
 
-// embedder returns the embedder that the config asks for. It downloads nothing.
 func (u *user) embedder(c config.Config) (embed.Embedder, error) {
-	e, err := u.openEmbedder(c.Embedder)
-	if err != nil || kindOf(c.Embedder) != EmbedderEndpoint {
-		return e, err
+	return bankEmbedder(c.Embedder, u.Home, u.Getenv, u.Now)
+}
+
+// bankEmbedder returns the embedder for a bank in the router's home. An endpoint is
+// behind a circuit breaker, since prompts wait for it.
+func bankEmbedder(
+	c config.Embedder, home string, getenv func(string) string, now func() time.Time,
+) (embed.Embedder, error) {
+	embedder, err := openEmbedder(c, home, getenv)
+	if err != nil || kindOf(c) != EmbedderEndpoint {
+		return embedder, err
 	}
-	return impatient{
-		Embedder: e, timeout: time.Duration(c.Embedder.TimeoutMs) * time.Millisecond,
-		marker: u.restMarker(), now: u.Now,
+	return embedderBreaker{
+		Embedder: embedder,
+		timeout:  time.Duration(c.TimeoutMs) * time.Millisecond,
+		marker:   cooldownMarker(home),
+		now:      now,
 	}, nil
 }
 
-func (u *user) restMarker() string { return filepath.Join(u.Home, "embedder-resting") }
+// Embedder returns the config's embedder for measuring it. Unlike the bank's, it waits
+// for a slow endpoint instead of going without.
+func (e *Engine) Embedder() (embed.Embedder, error) {
+	c, err := e.Config()
+	if err != nil {
+		return nil, err
+	}
+	return openEmbedder(c.Embedder, e.Home, e.Getenv)
+}
 
-func (u *user) openEmbedder(c config.Embedder) (embed.Embedder, error) {
+// PatientEmbedder is the old name of [Engine.Embedder].
+func (e *Engine) PatientEmbedder() (embed.Embedder, error) { return e.Embedder() }
+
+// openEmbedder returns the embedder that the config asks for. It downloads nothing.
+func openEmbedder(c config.Embedder, home string, getenv func(string) string) (embed.Embedder, error) {
 	switch kindOf(c) {
 	case EmbedderEndpoint:
 		// A missing key is for the endpoint to refuse: the bank works without it.
-		return openai.New(c.URL, c.Model, strings.TrimSpace(u.Getenv(c.KeyEnv))), nil
+		return openai.New(c.URL, c.Model, strings.TrimSpace(getenv(c.KeyEnv))), nil
 	case EmbedderLocal:
-		model, err := local.Open(u.modelPath(c))
+		model, err := local.Open(modelPath(c, home))
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s has not been fetched", cmp.Or(c.Model, c.Folder))
 		}
@@ -74,11 +95,14 @@ func (u *user) openEmbedder(c config.Embedder) (embed.Embedder, error) {
 	}
 }
 
+// cooldownMarker returns the path of the circuit breaker's file.
+func cooldownMarker(home string) string { return filepath.Join(home, "embedder-resting") }
+
 // modelPath returns where a local model is kept once it is prepared.
-func (u *user) modelPath(c config.Embedder) string {
+func modelPath(c config.Embedder, home string) string {
 	name := cmp.Or(c.Model, c.Folder)
 	digest := sha256.Sum256([]byte(name))
-	return filepath.Join(u.Home, "models", fmt.Sprintf("%s-%x.model", filepath.Base(name), digest[:4]))
+	return filepath.Join(home, "models", fmt.Sprintf("%s-%x.model", filepath.Base(name), digest[:4]))
 }
 
 // A FetchedModel is a local model that is ready to use.
@@ -90,8 +114,8 @@ type FetchedModel struct {
 
 // FetchModel downloads or reads the config's local model and prepares it. If the
 // config names no embedder, that is [RecommendedModel].
-func (a *Engine) FetchModel(ctx context.Context) (FetchedModel, error) {
-	c, err := a.Config()
+func (e *Engine) FetchModel(ctx context.Context) (FetchedModel, error) {
+	c, err := e.Config()
 	if err != nil {
 		return FetchedModel{}, err
 	}
@@ -102,11 +126,11 @@ func (a *Engine) FetchModel(ctx context.Context) (FetchedModel, error) {
 	case EmbedderBuiltin:
 		want.Model = RecommendedModel
 	}
-	source := local.Hub(cmp.Or(a.Getenv("HF_ENDPOINT"), local.DefaultHub), want.Model)
+	source := local.Hub(cmp.Or(e.Getenv("HF_ENDPOINT"), local.DefaultHub), want.Model)
 	if want.Folder != "" {
-		source = local.Folder(a.Abs(want.Folder))
+		source = local.Folder(e.Abs(want.Folder))
 	}
-	m := FetchedModel{Name: cmp.Or(want.Model, want.Folder), Path: a.modelPath(want), InUse: want == c.Embedder}
+	m := FetchedModel{Name: cmp.Or(want.Model, want.Folder), Path: modelPath(want, e.Home), InUse: want == c.Embedder}
 	if err := os.MkdirAll(filepath.Dir(m.Path), 0o700); err != nil {
 		return m, err
 	}
@@ -131,29 +155,34 @@ func (s EmbedderStatus) TooSlow() bool {
 }
 
 // CheckEmbedder opens the config's embedder and times it on one fixed sentence.
-// It gives an endpoint long enough to load its model, and ends its rest.
-func (a *Engine) CheckEmbedder(ctx context.Context) (EmbedderStatus, error) {
-	const patience = 20 * time.Second
-	c, err := a.Config()
+// It gives an endpoint long enough to load its model, and ends its cooldown.
+func (e *Engine) CheckEmbedder(ctx context.Context) (EmbedderStatus, error) {
+	const timeout = 20 * time.Second
+	c, err := e.Config()
 	status := EmbedderStatus{Kind: kindOf(c.Embedder), Embedder: c.Embedder}
 	if err != nil {
 		return status, err
 	}
-	if status.KeyEnv != "" && a.Getenv(status.KeyEnv) == "" {
+	if status.KeyEnv != "" && e.Getenv(status.KeyEnv) == "" {
 		return status, errors.New("the variable that embedder.keyEnv names is not set")
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	start := time.Now()
-	e, err := a.openEmbedder(c.Embedder)
+	embedder, err := openEmbedder(c.Embedder, e.Home, e.Getenv)
 	if err != nil {
 		return status, err
 	}
-	vectors, err := e.Embed(ctx, []string{"why does the login test fail at night and pass when it is run again?"})
+	const sentence = "why does the login test fail at night and pass when it is run again?"
+	vectors, err := embedder.Embed(ctx, []string{sentence})
 	if err != nil {
 		return status, err
 	}
-	status.Space, status.Dimensions, status.LatencyMs = e.Space(), len(vectors[0]), float64(time.Since(start).Microseconds())/1000
-	_ = os.Remove(a.restMarker()) // Usually there is none.
+	status.Space = embedder.Space()
+	status.Dimensions = len(vectors[0])
+	status.LatencyMs = float64(time.Since(start).Microseconds()) / 1000
+	if err := os.Remove(cooldownMarker(e.Home)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return status, err
+	}
 	return status, nil
 }

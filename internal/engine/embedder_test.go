@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/router/embed/embedtest"
-	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode"
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
@@ -25,7 +25,9 @@ type embedderRig struct {
 	now time.Time
 }
 
-func newEmbedderRig(t *testing.T) *embedderRig { return &embedderRig{t, t.TempDir(), time.Now()} }
+func newEmbedderRig(t *testing.T) *embedderRig {
+	return &embedderRig{T: t, dir: t.TempDir(), now: time.Now()}
+}
 
 // endpoint returns the config's section for a stand-in server.
 func (r *embedderRig) endpoint(timeoutMs int, handler http.HandlerFunc) string {
@@ -41,7 +43,8 @@ func (r *embedderRig) search(section, query string, tasks ...string) (found []st
 			r.Fatal(err)
 		}
 	}
-	a, err := engine.New(r.dir, func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": r.dir}[name] })
+	env := map[string]string{"CLAUDE_CONFIG_DIR": r.dir}
+	a, err := claudecode.NewEngine(r.dir, func(name string) string { return env[name] })
 	check(err)
 	defer a.Close()
 	a.Now = func() time.Time { return r.now }
@@ -49,7 +52,9 @@ func (r *embedderRig) search(section, query string, tasks ...string) (found []st
 	bank, err := a.Bank(r.Context())
 	check(err)
 	for i, task := range tasks {
-		_, err := bank.Record(r.Context(), trajectories.Trajectory{ID: fmt.Sprint(i), Kind: trajectories.KindTurn, Project: r.dir, Task: task, Time: r.now})
+		_, err := bank.Record(r.Context(), trajectories.Trajectory{
+			ID: fmt.Sprint(i), Kind: trajectories.KindTurn, Project: r.dir, Task: task, Time: r.now,
+		})
 		check(err)
 	}
 	matches, err := bank.Retrieve(r.Context(), reasoningbank.Search{Project: r.dir, Text: query})
@@ -65,7 +70,10 @@ func TestChangeOfEmbedderEmbedsAgainWithoutSecrets(t *testing.T) {
 	r := newEmbedderRig(t)
 	var resent atomic.Bool
 	section := r.endpoint(10_000, func(w http.ResponseWriter, request *http.Request) {
-		body, _ := io.ReadAll(request.Body)
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			t.Error(err)
+		}
 		if bytes.Contains(body, []byte(secret)) {
 			t.Errorf("a secret was sent: %s", body)
 		}
@@ -84,16 +92,20 @@ func TestSilentEndpointIsWaitedForOnce(t *testing.T) {
 	var requests atomic.Int32
 	section := r.endpoint(200, func(_ http.ResponseWriter, request *http.Request) {
 		requests.Add(1)
-		_, _ = io.Copy(io.Discard, request.Body)
+		if _, err := io.Copy(io.Discard, request.Body); err != nil {
+			t.Log(err) // The client may have given up already.
+		}
 		<-request.Context().Done()
 	})
 	for _, step := range []struct {
 		later time.Duration
 		want  int32
-	}{{0, 1}, {time.Minute, 1}, {time.Hour, 2}} {
+	}{{later: 0, want: 1}, {later: time.Minute, want: 1}, {later: time.Hour, want: 2}} {
 		r.now = r.now.Add(step.later)
-		if found := r.search(section, "fix the test", "fix the test"); len(found) != 1 || requests.Load() != step.want {
-			t.Errorf("%v later: found %q after %d requests, want the same task after %d", step.later, found, requests.Load(), step.want)
+		found := r.search(section, "fix the test", "fix the test")
+		if len(found) != 1 || requests.Load() != step.want {
+			t.Errorf("%v later: found %q after %d requests, want the same task after %d",
+				step.later, found, requests.Load(), step.want)
 		}
 	}
 }

@@ -20,7 +20,8 @@ import (
 // elements draws n values within ±limit. Some draws are all at one extreme, which
 // is where a sum would overflow.
 func elements[T int8 | int16](t *rapid.T, n, limit int) []T {
-	pattern := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]int{-limit, limit}), rapid.IntRange(-limit, limit)), 1, 67).Draw(t, "pattern")
+	element := rapid.OneOf(rapid.SampledFrom([]int{-limit, limit}), rapid.IntRange(-limit, limit))
+	pattern := rapid.SliceOfN(element, 1, 67).Draw(t, "pattern")
 	values := make([]T, n)
 	for i := range values {
 		values[i] = T(pattern[i%len(pattern)])
@@ -64,7 +65,8 @@ func TestNEONUnderEmulation(t *testing.T) {
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("build: %v\n%s", err, out)
 	}
-	out, err := exec.CommandContext(t.Context(), qemu, binary, "-test.v", "-test.run=TestKernels|TestTimes").CombinedOutput()
+	emulated := exec.CommandContext(t.Context(), qemu, binary, "-test.v", "-test.run=TestKernels|TestTimes")
+	out, err := emulated.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "--- PASS: TestKernelsMatchPlainGo") {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -60,7 +60,8 @@ func (x *Input) Times(m *Matrix, out []float32, stride int) {
 	var sums [tileRows * tileColumns]int32
 	for j := 0; j < len(m.Steps); j += tileColumns {
 		columns := m.Elements[j*x.width:][:tileColumns*x.width]
-		step0, step1 := m.Steps[j], m.Steps[j+1]
+		step0 := m.Steps[j]
+		step1 := m.Steps[j+1]
 		for i := 0; i < len(x.steps); i += tileRows {
 			rows := x.elements[i*x.width:][:tileRows*x.width]
 			if accelerated() {

@@ -27,13 +27,15 @@ func TestTimesMatchesFloats(t *testing.T) {
 		width := rapid.SampledFrom([]int{1, 31, 32, 100, 1536}).Draw(t, "width")
 		value := rapid.SampledFrom([]float32{-1, 0, 0.3, 1})
 		draw := func() []float32 { // Constant rows give the largest sums.
-			row, a, b := make([]float32, width), value.Draw(t, "a"), value.Draw(t, "b")
+			row := make([]float32, width)
+			pair := [2]float32{value.Draw(t, "a"), value.Draw(t, "b")}
 			for i := range row {
-				row[i], a, b = a, b, a
+				row[i] = pair[i%2]
 			}
 			return row
 		}
-		rows, columns := make([][]float32, rapid.IntRange(1, 9).Draw(t, "rows")), make([][]float32, 4)
+		rows := make([][]float32, rapid.IntRange(1, 9).Draw(t, "rows"))
+		columns := make([][]float32, 4)
 		var x Input
 		x.Reset(len(rows), width)
 		for i := range rows {

@@ -69,7 +69,8 @@ func (set *slotSet) reset(last slot) {
 
 // add reports whether s is new to the set.
 func (set slotSet) add(s slot) bool {
-	word, bit := &set[s/64], uint64(1)<<(s%64)
+	word := &set[s/64]
+	bit := uint64(1) << (s % 64)
 	fresh := *word&bit == 0
 	*word |= bit
 	return fresh

@@ -113,7 +113,10 @@ func TestNoRoomToGrow(t *testing.T) {
 
 func TestStaleIndexStillAnswers(t *testing.T) {
 	for name, change := range map[string]func(*Writer) error{
-		"grown":     func(w *Writer) error { return errors.Join(w.Add(entriesOf(321, 3000)...), w.Link(t.Context(), 0)) },
+		"grown": func(w *Writer) error {
+			must(t, w.Add(entriesOf(321, 3000)...))
+			return w.Link(t.Context(), 0)
+		},
 		"compacted": func(w *Writer) error { return w.Compact(t.Context()) },
 		"reset":     (*Writer).Reset,
 		"removed":   func(w *Writer) error { return os.Remove(w.path) },
@@ -143,16 +146,25 @@ func FuzzFile(f *testing.F) {
 		path := filepath.Join(t.TempDir(), "vectors")
 		must(t, os.WriteFile(path, data, 0o600))
 		if x, err := Open(path, stamp); err == nil {
-			_, _ = checkHits(t, x, uint64(offset%320))
+			if _, err := checkHits(t, x, uint64(offset%320)); err != nil {
+				t.Log(err) // Damage may be reported; checkHits fails the test on all else.
+			}
 			must(t, x.Close())
 		}
 		update(t, path, func(w *Writer) {
-			_ = w.Add(Entry{w.Last() + 1, vectorOf(1)})
-			for _, err := range []error{w.Verify(), w.Delete(1, 10, 205), w.Link(t.Context(), 0), w.change((*view).repair), w.Compact(t.Context())} {
+			if err := w.Add(Entry{ID: w.Last() + 1, Vector: vectorOf(1)}); err != nil {
+				t.Log(err) // The patch may have changed the dimensions or the last ID.
+			}
+			check := func(err error) {
 				if err != nil && !errors.Is(err, ErrDamaged) {
 					t.Error(err)
 				}
 			}
+			check(w.Verify())
+			check(w.Delete(1, 10, 205))
+			check(w.Link(t.Context(), 0))
+			check(w.change((*view).repair))
+			check(w.Compact(t.Context()))
 		})
 	})
 }

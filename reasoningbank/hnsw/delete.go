@@ -1,17 +1,13 @@
 package hnsw
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"sort"
 )
 
-// Delete removes entries and wipes their vectors. It ignores unknown IDs.
+// Delete removes entries and wipes tsuccessor vectors. It ignores unknown IDs.
 func (w *Writer) Delete(ids ...uint64) error {
-	// A compaction that was killed leaves copies of the vectors.
-	if err := os.Remove(w.path + draftSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := w.removeDrafts(); err != nil {
 		return err
 	}
 	return w.change(func(v *view) error {
@@ -27,10 +23,13 @@ func (w *Writer) Delete(ids ...uint64) error {
 				return err
 			}
 			live, err := v.check(s)
-			if err == nil && live && v.node(s).id == id {
-				err = l.remove(s)
-			}
 			if err != nil {
+				return err
+			}
+			if !live || v.node(s).id != id {
+				continue
+			}
+			if err := l.remove(s); err != nil {
 				return err
 			}
 		}
@@ -40,31 +39,32 @@ func (w *Writer) Delete(ids ...uint64) error {
 
 // remove deletes a live record.
 func (l *linker) remove(s slot) error {
-	heir, err := l.heir(s)
+	successor, err := l.successor(s)
 	if err != nil {
 		return err
 	}
-	if heir != 0 {
-		// If the writer dies before the heir is linked, repair links it.
-		l.node(heir).chained.Store(false)
+	if successor != 0 {
+		// If the writer dies before the successor is linked, repair links it.
+		l.node(successor).chained.Store(false)
 	}
 	l.node(s).seal.Store(uint64(l.sealFor(s, tombstone)))
 	clear(l.vector(s))
 	l.deleted++
 	l.header().deleted.set(l.deleted)
-	if heir == 0 {
+	if successor == 0 {
 		return nil
 	}
-	return l.promote(heir)
+	return l.promote(successor)
 }
 
-// heir returns the twin that must take the place of s in the graph, or zero.
-func (v *view) heir(s slot) (slot, error) {
+// successor returns the twin that must take the place of s in the graph, or zero.
+func (v *view) successor(s slot) (slot, error) {
 	if v.node(s).chained.Load() {
 		return 0, nil
 	}
 	for range v.linked + 1 {
-		if s = v.node(s).twin.Load(); s > v.linked {
+		s = v.node(s).twin.Load()
+		if s > v.linked {
 			break
 		}
 		if s == 0 || v.seal(s).live() {

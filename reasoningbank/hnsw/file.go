@@ -42,7 +42,7 @@ func mapFile(f *os.File, stamp string, writable bool) (mapping, error) {
 	if err != nil {
 		return mapping{}, err
 	}
-	m := mapping{data, info}
+	m := mapping{data: data, info: info}
 	err = m.with(func(v *view) error {
 		if h := v.header(); h.magic != magic || h.stamp != hashStamp(stamp, h.floor) {
 			return damaged("made for another bank, embedder or version")
@@ -101,29 +101,44 @@ func (m *mapping) Last() (id uint64) {
 // Stats describes the file. It is zero if the header has been damaged since the
 // file was opened.
 func (m *mapping) Stats() (stats Stats) {
-	_ = m.with(func(v *view) error { // The next search or change reports the damage.
+	err := m.with(func(v *view) error {
 		stats = Stats{Live: int(v.count - v.deleted), Deleted: int(v.deleted), Bytes: int64(len(v.data))}
 		if v.linked > 0 || v.count >= minGraph {
 			stats.Unlinked = int(v.count - v.linked)
 		}
 		return nil
 	})
+	if err != nil {
+		return Stats{} // The next search or change reports the damage.
+	}
 	return stats
 }
 
 // IDs returns the IDs of the live entries, in ascending order.
 func (m *mapping) IDs() (ids []uint64, err error) {
 	err = m.with(func(v *view) error {
-		for s := slot(1); s <= min(v.count, v.capacity); s++ {
-			if live, err := v.check(s); err != nil {
-				return err
-			} else if live {
-				ids = append(ids, v.node(s).id)
-			}
+		live, err := v.liveSlots()
+		for _, s := range live {
+			ids = append(ids, v.node(s).id)
 		}
-		return nil
+		return err
 	})
 	return ids, err
+}
+
+// liveSlots checks every record, and returns the slots of the live ones.
+func (v *view) liveSlots() ([]slot, error) {
+	var slots []slot
+	for s := slot(1); s <= min(v.count, v.capacity); s++ {
+		live, err := v.check(s)
+		if err != nil {
+			return nil, err
+		}
+		if live {
+			slots = append(slots, s)
+		}
+	}
+	return slots, nil
 }
 
 // Verify reads the whole file, and returns [ErrDamaged] if any record fails its

@@ -26,6 +26,7 @@ const (
 
 	headerSize = 64
 	nodeSize   = int(unsafe.Sizeof(node{}))
+	sealOffset = int(unsafe.Offsetof(node{}.seal))
 	upperSize  = upperDegree * 4
 
 	// MaxDimensions is the length of the longest vector.
@@ -101,7 +102,8 @@ func quantize(dst []int8, v []float32) (point, bool) {
 		clear(dst)
 		return point{}, false
 	}
-	return point{dst, float32(1 / math.Sqrt(float64(simd.Dot(dst, dst))))}, true
+	length := math.Sqrt(float64(simd.Dot(dst, dst)))
+	return point{elements: dst, scale: float32(1 / length)}, true
 }
 
 func (p point) cosine(q point) float32 {
@@ -122,15 +124,17 @@ func newView(data []byte) (view, error) {
 	v := view{data: data}
 	h := v.header()
 	// A writer raises these in the opposite order, so they agree with each other.
-	deleted, ok1 := h.deleted.get()
-	linked, ok2 := h.linked.get()
-	count, ok3 := h.count.get()
-	dimensions, ok4 := h.dimensions.get()
-	whole := ok1 && ok2 && ok3 && ok4
+	deleted, deletedOK := h.deleted.get()
+	linked, linkedOK := h.linked.get()
+	count, countOK := h.count.get()
+	dimensions, dimensionsOK := h.dimensions.get()
+	whole := deletedOK && linkedOK && countOK && dimensionsOK
 	if !whole || max(deleted, linked) > count || dimensions > MaxDimensions || dimensions == 0 && count > 0 {
 		return view{}, damaged("bad header")
 	}
-	v.count, v.linked, v.deleted = count, linked, deleted
+	v.count = count
+	v.linked = linked
+	v.deleted = deleted
 	v.setDimensions(int(dimensions))
 	return v, nil
 }
@@ -157,10 +161,10 @@ func (v *view) record(s slot) []byte {
 func (v *view) node(s slot) *node    { return (*node)(unsafe.Pointer(&v.record(s)[0])) }
 func (v *view) seal(s slot) seal     { return seal(v.node(s).seal.Load()) }
 func (v *view) vector(s slot) []int8 { return mmap.View[int8](v.record(s)[nodeSize:]) }
-func (v *view) point(s slot) point   { return point{v.vector(s), v.seal(s).scale()} }
+func (v *view) point(s slot) point   { return point{elements: v.vector(s), scale: v.seal(s).scale()} }
 
 // sealed returns the part of a record that scoring it reads.
-func (v *view) sealed(s slot) []byte { return v.record(s)[unsafe.Offsetof(node{}.seal):] }
+func (v *view) sealed(s slot) []byte { return v.record(s)[sealOffset:] }
 
 // sealFor computes a record's seal. That of a deleted one covers only its ID.
 func (v *view) sealFor(s slot, scale float32) seal {
@@ -247,7 +251,7 @@ func (v *view) setLinks(s slot, level int, to []slot) {
 // checkLink tests a link that leads out of the graph as v knows it. That is no
 // fault if the record has been added since.
 func (v *view) checkLink(to slot) error {
-	if count, _ := v.header().count.get(); to > count {
+	if count, ok := v.header().count.get(); !ok || to > count {
 		return damaged("link to no record")
 	}
 	return nil

@@ -77,7 +77,8 @@ func (x *Index) search(query []float32, k int, width func(linked uint32) int) (h
 		if !ok {
 			return nil
 		}
-		s.view, s.query = v, q
+		s.view = v
+		s.query = q
 		if err := s.nearest(k, max(k, width(v.linked))); err != nil {
 			return err
 		}
@@ -128,11 +129,13 @@ func (s *searcher) searchGraph(k, width int) error {
 // offerTwins offers the beam a node and as many of its twins as it could take.
 func (s *searcher) offerTwins(n candidate) error {
 	room := s.beam.width + 1 // The node itself may be the oldest.
-	for at, steps := n.slot, uint32(0); at != 0 && room > 0; at = s.node(at).twin.Load() {
+	var steps uint32
+	for at := n.slot; at != 0 && room > 0; at = s.node(at).twin.Load() {
 		if at > s.capacity {
 			return cmp.Or(s.checkLink(at), errOutgrown)
 		}
-		if steps++; steps > s.capacity {
+		steps++
+		if steps > s.capacity {
 			return damaged("twins in a circle")
 		}
 		if at > s.linked || s.seal(at).deleted() || !s.seen.add(at) {
@@ -157,7 +160,7 @@ func (s *searcher) hits() ([]Hit, error) {
 			return nil, err
 		}
 		if live {
-			hits = append(hits, Hit{s.node(c.slot).id, max(-1, min(c.score, 1))})
+			hits = append(hits, Hit{ID: s.node(c.slot).id, Score: max(-1, min(c.score, 1))})
 		}
 	}
 	return hits, nil

@@ -49,11 +49,15 @@ func (w *Writer) link(ctx context.Context, n int) error {
 // however many there are.
 func linkBatch(v *view, linkers []linker, n int) error {
 	plans := make([]plan, n)
-	err := together(v, linkers, func(l *linker, share int) (err error) {
-		for i := share; i < n && err == nil; i += len(linkers) {
-			plans[i], err = l.plan(v.linked + 1 + slot(i))
+	err := inParallel(v, linkers, func(l *linker, share int) error {
+		for i := share; i < n; i += len(linkers) {
+			p, err := l.plan(v.linked + 1 + slot(i))
+			if err != nil {
+				return err
+			}
+			plans[i] = p
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err
@@ -61,7 +65,7 @@ func linkBatch(v *view, linkers []linker, n int) error {
 	for _, p := range plans {
 		v.attach(p)
 	}
-	err = together(v, linkers, func(l *linker, share int) error {
+	err = inParallel(v, linkers, func(l *linker, share int) error {
 		for _, p := range plans {
 			if err := l.linkBack(p, share, len(linkers)); err != nil {
 				return err
@@ -69,14 +73,15 @@ func linkBatch(v *view, linkers []linker, n int) error {
 		}
 		return nil
 	})
-	if err == nil {
-		v.header().linked.set(v.linked + uint32(n))
+	if err != nil {
+		return err
 	}
-	return err
+	v.header().linked.set(v.linked + uint32(n))
+	return nil
 }
 
-// together runs f on each linker at once.
-func together(v *view, linkers []linker, f func(l *linker, share int) error) error {
+// inParallel runs f on each linker at once.
+func inParallel(v *view, linkers []linker, f func(l *linker, share int) error) error {
 	var group errgroup.Group
 	for i := range linkers {
 		linkers[i].view = v
@@ -95,8 +100,8 @@ type plan struct {
 // A linker is a searcher with the buffers for choosing links.
 type linker struct {
 	searcher
-	rivals beam
-	chosen []slot
+	candidates beam
+	chosen     []slot
 }
 
 // plan finds the place of a record in the tail.
@@ -113,8 +118,8 @@ func (l *linker) place(s slot, isTwin func(slot) bool) (plan, error) {
 	l.query = l.point(s)
 	p := plan{slot: s, links: make([][]slot, levelOf(s)+1)}
 	err := l.descend(levelOf(s), buildWidth, func(level int) {
-		l.rivals.reset(buildWidth)
-		l.rivals.best = append(l.rivals.best, l.beam.best...)
+		l.candidates.reset(buildWidth)
+		l.candidates.best = append(l.candidates.best, l.beam.best...)
 		for peer := l.linked + 1; peer < s; peer++ {
 			if levelOf(peer) >= level && l.seal(peer).live() {
 				l.offerPeer(peer)
@@ -122,8 +127,8 @@ func (l *linker) place(s slot, isTwin func(slot) bool) (plan, error) {
 		}
 		p.links[level] = slices.Clone(l.choose(len(l.links(s, level))))
 	})
-	for _, c := range l.rivals.best {
-		if c.score < l.rivals.best[0].score {
+	for _, c := range l.candidates.best {
+		if c.score < l.candidates.best[0].score {
 			break
 		}
 		if isTwin(c.slot) {
@@ -134,23 +139,23 @@ func (l *linker) place(s slot, isTwin func(slot) bool) (plan, error) {
 	return p, err
 }
 
-// offerPeer makes a record of the same batch a rival, unless its twin is one.
+// offerPeer makes a record of the same batch a candidate, unless its twin is one.
 func (l *linker) offerPeer(peer slot) {
 	c := candidate{score: l.query.cosine(l.point(peer)), slot: peer}
 	isTwin := func(d candidate) bool { return d.score == c.score && l.twins(d.slot, peer) }
-	if l.rivals.wants(c) && !slices.ContainsFunc(l.rivals.best, isTwin) {
-		l.rivals.offer(c)
+	if l.candidates.wants(c) && !slices.ContainsFunc(l.candidates.best, isTwin) {
+		l.candidates.offer(c)
 	}
 }
 
 func (v *view) twins(a, b slot) bool { return slices.Equal(v.vector(a), v.vector(b)) }
 
-// choose returns up to n of the rivals, best first, passing over each that is
+// choose returns up to n of the candidates, best first, passing over each that is
 // nearer to one already chosen than to the node. That spreads the links in all
 // directions, and is the paper's heuristic.
 func (l *linker) choose(n int) []slot {
 	l.chosen = l.chosen[:0]
-	for _, c := range l.rivals.best {
+	for _, c := range l.candidates.best {
 		if len(l.chosen) == n {
 			break
 		}
@@ -208,13 +213,13 @@ func (l *linker) addLink(from, to slot, level int) error {
 		return nil
 	}
 	origin := l.point(from)
-	l.rivals.reset(len(l.pending))
+	l.candidates.reset(len(l.pending))
 	for _, s := range l.pending {
 		if err := l.checkLink(s); err != nil {
 			return err
 		}
 		if l.seal(s).live() {
-			l.rivals.offer(candidate{score: origin.cosine(l.point(s)), slot: s})
+			l.candidates.offer(candidate{score: origin.cosine(l.point(s)), slot: s})
 		}
 	}
 	l.setLinks(from, level, l.choose(room))

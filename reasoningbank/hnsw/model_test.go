@@ -23,7 +23,8 @@ func TestAgreesWithExactScan(t *testing.T) {
 		must(t, err)
 		defer func() { must(t, w.Close()) }()
 		must(t, w.Reset())
-		live, last := map[uint64][]float32{}, uint64(0)
+		live := map[uint64][]float32{}
+		var last uint64
 		kinds := rapid.Uint64Range(1, rapid.SampledFrom([]uint64{2, 30, 1000}).Draw(t, "kinds"))
 
 		t.Repeat(map[string]func(*rapid.T){
@@ -64,7 +65,8 @@ func TestAgreesWithExactScan(t *testing.T) {
 				if ids, err := x.IDs(); err != nil || !slices.Equal(ids, slices.Sorted(maps.Keys(live))) {
 					t.Fatalf("IDs %d, error %v", ids, err)
 				}
-				query, k := vectorOf(kinds.Draw(t, "query")), rapid.IntRange(1, 20).Draw(t, "k")
+				query := vectorOf(kinds.Draw(t, "query"))
+				k := rapid.IntRange(1, 20).Draw(t, "k")
 				hits, err := x.search(query, k, func(linked uint32) int { return int(linked) })
 				must(t, err)
 				compare(t, hits, live, query, k)

@@ -1,7 +1,6 @@
 package hnsw
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -58,7 +57,7 @@ func corpus(t testing.TB) (entries []Entry, queries [][]float32) {
 // ties with the tenth counts.
 func recall(t testing.TB, x *Index, entries []Entry, queries [][]float32) float64 {
 	const k = 10
-	found, wanted := 0, 0
+	var found, wanted int
 	for _, query := range queries {
 		if embedtest.Cosine(query, query) == 0 {
 			continue
@@ -117,7 +116,8 @@ func Benchmark(b *testing.B) {
 			x, err := Open(path, stamp)
 			must(b, err)
 			_, err = x.Search(queries[i%len(queries)], 32)
-			must(b, errors.Join(err, x.Close()))
+			must(b, err)
+			must(b, x.Close())
 		}
 	})
 	b.Run(name("EditAddClose"), func(b *testing.B) {

@@ -36,7 +36,8 @@ func (s *searcher) scan(first, last slot) error {
 func (s *searcher) offer(at slot) (live bool, err error) {
 	switch seal := s.seal(at); {
 	case seal.live():
-		s.beam.offer(candidate{score: s.query.cosine(point{s.vector(at), seal.scale()}), slot: at})
+		p := point{elements: s.vector(at), scale: seal.scale()}
+		s.beam.offer(candidate{score: s.query.cosine(p), slot: at})
 		return true, nil
 	case seal.deleted():
 		return false, nil
@@ -49,15 +50,18 @@ func (s *searcher) offer(at slot) (live bool, err error) {
 // level above. It keeps width candidates on the levels from wide downwards, and
 // calls found, if not nil, after each of those.
 func (s *searcher) descend(wide, width int, found func(level int)) error {
-	top, stride := 0, slot(1) // The nodes of a level are stride apart.
-	for ; stride <= s.linked/fanout; stride *= fanout {
+	top := 0
+	stride := slot(1) // The nodes of a level are stride apart.
+	for stride <= s.linked/fanout {
+		stride *= fanout
 		top++
 	}
 	s.beam.reset(0)
-	for level := top; level >= 0; level, stride = level-1, stride/fanout {
+	for level := top; level >= 0; level-- {
 		s.seen.reset(s.linked)
 		s.seen.add(s.skip)
-		s.beam.width, s.beam.next = descentWidth, 0
+		s.beam.next = 0
+		s.beam.width = descentWidth
 		if level <= wide {
 			s.beam.width = width
 		}
@@ -74,6 +78,7 @@ func (s *searcher) descend(wide, width int, found func(level int)) error {
 		if found != nil && level <= wide {
 			found(level)
 		}
+		stride /= fanout
 	}
 	return nil
 }
@@ -100,7 +105,8 @@ func (s *searcher) explore(level int) error {
 		}
 		// Step across a deleted neighbour to its own. Go further only while the
 		// beam has room: deleted nodes can form a web that spans the graph.
-		for i, direct := 0, len(s.pending); i < len(s.pending); i++ {
+		direct := len(s.pending)
+		for i := 0; i < len(s.pending); i++ {
 			live, err := s.offer(s.pending[i])
 			if err == nil && !live && (i < direct || !s.beam.full()) {
 				err = s.gather(s.pending[i], level)

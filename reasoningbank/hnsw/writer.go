@@ -1,7 +1,6 @@
 package hnsw
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"math/bits"
 	"os"
 	"time"
-	"unsafe"
 
 	"github.com/gofrs/flock"
 
@@ -18,9 +16,8 @@ import (
 )
 
 const (
-	lockSuffix  = ".lock" // held by the writer
-	draftSuffix = ".new"  // a replacement that is being written
-	lockPoll    = 2 * time.Millisecond
+	lockSuffix = ".lock" // held by the writer
+	lockPoll   = 2 * time.Millisecond
 )
 
 // A Writer changes a vector file. There is one at a time, among all processes. It
@@ -46,13 +43,14 @@ func TryEdit(path, stamp string) (*Writer, error) {
 
 func edit(path, stamp string, acquire func(*flock.Flock) (bool, error)) (*Writer, error) {
 	w := &Writer{path: path, stamp: stamp, lock: flock.New(path + lockSuffix)}
-	switch locked, err := acquire(w.lock); {
-	case err != nil:
+	locked, err := acquire(w.lock)
+	if err != nil {
 		return nil, fmt.Errorf("lock %s: %w", path, err)
-	case !locked:
+	}
+	if !locked {
 		return nil, ErrBusy
 	}
-	err := w.open()
+	err = w.open()
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) {
 		err = w.Reset()
 	}
@@ -94,7 +92,7 @@ func (w *Writer) change(f func(*view) error) error {
 	})
 }
 
-// Close releases the file and the lock.
+// Close releases the file and the lock, each even if the other fails.
 func (w *Writer) Close() error { return errors.Join(w.release(), w.lock.Close()) }
 
 func (w *Writer) release() error {
@@ -212,72 +210,4 @@ func (w *Writer) grow(need int64) error {
 	err = w.unmap()
 	w.mapping = grown
 	return err
-}
-
-// Reset replaces the file with an empty one, whose Last is zero.
-func (w *Writer) Reset() error {
-	return w.replace(0, func(*Writer) error { return nil })
-}
-
-// Compact replaces the file with a copy of its live records. That is quick, and
-// leaves them all in the tail for [Writer.Link], which can be spread over many
-// calls. If ctx ends first, nothing has changed.
-func (w *Writer) Compact(ctx context.Context) error {
-	var old view
-	var last uint64
-	err := w.with(func(v *view) (err error) {
-		old = *v
-		last, err = v.last()
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return w.replace(last, func(draft *Writer) error {
-		return cmp.Or(draft.extend(old.dimensions, int(old.count-old.deleted), old.copyLive), ctx.Err())
-	})
-}
-
-// copyLive appends the live records of v to dst, without their links.
-func (v *view) copyLive(dst *view) error {
-	for s := slot(1); s <= v.count; s++ {
-		live, err := v.check(s)
-		if err != nil {
-			return err
-		}
-		if !live {
-			continue
-		}
-		if dst.count++; dst.count > dst.capacity {
-			return damaged("wrong count of deleted records")
-		}
-		copy(dst.sealed(dst.count), v.sealed(s))
-	}
-	return nil
-}
-
-// replace lets fill write a new file, and renames that over the old one. Readers
-// keep the old one until they open it again.
-func (w *Writer) replace(floor uint64, fill func(draft *Writer) error) error {
-	if !w.lock.Locked() {
-		return fs.ErrClosed
-	}
-	draft := &Writer{path: w.path + draftSuffix, stamp: w.stamp}
-	defer os.Remove(draft.path)
-	h := &header{magic: magic, floor: floor, stamp: hashStamp(w.stamp, floor)}
-	for _, c := range []*counter{&h.dimensions, &h.count, &h.linked, &h.deleted, &h.changing} {
-		c.set(0)
-	}
-	if err := os.WriteFile(draft.path, (*[headerSize]byte)(unsafe.Pointer(h))[:], 0o600); err != nil {
-		return err
-	}
-	err := draft.open()
-	if err == nil {
-		err = fill(draft)
-	}
-	if err := errors.Join(err, draft.release()); err != nil {
-		return err
-	}
-	// Windows renames nothing that is open.
-	return errors.Join(w.release(), os.Rename(draft.path, w.path), w.open())
 }

@@ -46,7 +46,8 @@ func TestAddTakesAllOrNothing(t *testing.T) {
 }
 
 func TestVectorsWithNoDirection(t *testing.T) {
-	nan, inf := float32(math.NaN()), float32(math.Inf(1))
+	nan := float32(math.NaN())
+	inf := float32(math.Inf(1))
 	entries := []Entry{{1, []float32{0, 0}}, {2, []float32{nan, 1}}, {3, []float32{1, inf}}, {4, []float32{1e30, 1}}}
 	x := open(t, build(t, entries))
 	for _, e := range entries {

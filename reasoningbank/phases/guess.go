@@ -80,7 +80,9 @@ func (l *Learned) Guess(task string, previous routing.Phase, near []Neighbour) r
 
 // chances returns the chance that the words give each of the phases, which start with
 // l's own. They are all the same if the words are unknown.
-func (l *Learned) chances(p intent.Prompt, shipped []float64, previous routing.Phase, phases []routing.Phase) []float64 {
+func (l *Learned) chances(
+	p intent.Prompt, shipped []float64, previous routing.Phase, phases []routing.Phase,
+) []float64 {
 	if !p.Familiar() {
 		return linear.Softmax(make([]float64, len(phases)))
 	}

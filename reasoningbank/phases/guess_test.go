@@ -23,7 +23,7 @@ func TestObviousPromptsAreConfident(t *testing.T) {
 	for want, prompts := range map[routing.Phase][]string{
 		routing.Continue:   {"yes", "go on", "thanks", "OK, do it!", "oui, vas-y", "2"},
 		routing.Mechanical: {"commit this and push", "rename cart.go to basket.go", "commite et pousse tout ça"},
-		routing.Implement:  {"fix the flaky completion test", "Add a CSV export to the reports page", "ajoute un filtre par date"},
+		routing.Implement:  {"fix the flaky completion test", "Add a CSV export", "ajoute un filtre par date"},
 		routing.Reflect:    {"why does the login test flake?", "pourquoi le déploiement échoue ?", "为什么构建失败了？"},
 		routing.Plan:       {"design a sharding scheme for the events table", "propose un plan pour la refonte"},
 		routing.Judge:      {"review the changes on this branch", "relis ma pull request"},
