@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,18 +39,22 @@ func TestDamagedBankIsKeptAndRepaired(t *testing.T) {
 
 			if name == "header" {
 				answer := u.run(u.prompt("commit this and push"), "hook")
-				if u.contains(answer, "damaged", "router doctor"); bytes.Contains([]byte(answer), []byte(`"route"`)) {
+				u.contains(answer, "damaged", "router doctor")
+				if strings.Contains(answer, `"route"`) {
 					t.Errorf("the step was changed: %s", answer)
 				}
 			}
 			out, err := u.command("", "doctor").Output()
-			if u.contains(string(out), "✗ bank", "--repair"); err == nil {
+			u.contains(string(out), "✗ bank", "--repair")
+			if err == nil {
 				t.Error("doctor found no problem")
 			}
 
 			var result struct{ Repair doctor.Repair }
 			u.must(json.Unmarshal([]byte(u.run("", "doctor", "--repair", "--json")), &result))
-			if kept, _ := os.ReadFile(filepath.Join(result.Repair.Kept, store.FileName)); !bytes.Equal(kept, db) {
+			kept, err := os.ReadFile(filepath.Join(result.Repair.Kept, store.FileName))
+			u.must(err)
+			if !bytes.Equal(kept, db) {
 				t.Error("the damaged file was not kept as it was")
 			}
 			if n := u.holds(nil); n != result.Repair.Saved.Trajectories || n < tt.least || n >= stored {
@@ -58,6 +63,21 @@ func TestDamagedBankIsKeptAndRepaired(t *testing.T) {
 			u.holds(acknowledged(u.run(outcomes(work, 3), "record", "--batch", "-")))
 		})
 	}
+}
+
+// An earlier release could commit the rest of a transaction that had failed.
+func TestOrphanedRowsAreFoundAndRemoved(t *testing.T) {
+	u := newUser(t)
+	ids := acknowledged(u.run(outcomes(corpus.New(1), 20), "record", "--batch", "-"))
+	u.tamper(`INSERT INTO touches VALUES (1, 1, 999); UPDATE totals SET count = count + 1`)
+
+	out, err := u.command("", "doctor").Output()
+	u.contains(string(out), "✗ bank", "records that are gone", "--repair")
+	if err == nil {
+		t.Error("doctor found no problem")
+	}
+	u.run("", "doctor", "--repair")
+	u.holds(ids)
 }
 
 func TestClockJumpsBack(t *testing.T) {
@@ -70,7 +90,8 @@ func TestClockJumpsBack(t *testing.T) {
 		now = now.Add(jump)
 		for range 20 {
 			turn := work.Trajectory(u.home, time.Time{})
-			turn.Kind, turn.Steps.Files = "turn", nil
+			turn.Kind = "turn"
+			turn.Steps.Files = nil
 			_, err := bank.Record(t.Context(), turn)
 			u.must(err)
 			ids = append(ids, turn.ID)

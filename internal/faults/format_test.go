@@ -3,13 +3,11 @@ package faults
 import (
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,7 +21,7 @@ import (
 	"example.com/router/trajectories"
 )
 
-var freeze = flag.Bool("freeze", false, "write the fixture of the present format, if there is none")
+var freeze = flag.Bool("freeze", false, "write the fixture of the present format, which must not be released yet")
 
 // What every fixture was taught, beside made-up work.
 const (
@@ -33,34 +31,60 @@ const (
 )
 
 // Each folder of testdata holds a bank as one released format wrote it, and its
-// export. Neither ever changes.
-func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+// export. Neither ever changes. Before a release that has a new migration, run
+//
+//	go test ./internal/faults -run Format -freeze
+func TestThePresentFormatIsFrozen(t *testing.T) {
 	latest := filepath.Join("testdata", fmt.Sprint("format-", migrations.Latest()))
-	if _, err := os.Stat(latest); err != nil {
-		if !*freeze {
-			t.Fatalf("%v; run this test with -freeze", err)
-		}
-		user{t, t.TempDir()}.freeze(latest)
+	if *freeze {
+		user{T: t, home: t.TempDir()}.freeze(latest)
 	}
-	fixtures, _ := filepath.Glob("testdata/format-*")
-	for _, fixture := range fixtures {
-		t.Run(filepath.Base(fixture), func(t *testing.T) {
-			u := newUser(t)
-			u.must(os.MkdirAll(u.bankDir(), 0o700))
-			u.must(os.WriteFile(u.database(), u.unpack(fixture, "bank.db"), 0o600))
-			if diff := cmp.Diff(string(u.unpack(fixture, "export.jsonl")), u.run("", "export")); diff != "" {
-				t.Errorf("the export (-then +now):\n%s", diff)
-			}
-			u.holds(nil)
+	if _, err := os.Stat(latest); err != nil {
+		t.Errorf("%v; run this test with -freeze", err)
+	}
+}
 
-			bank, err := reasoningbank.Open(t.Context(), u.bankDir(), reasoningbank.Options{})
-			u.must(err)
-			defer bank.Close()
-			d, err := routing.Decide(t.Context(), testpolicy.New(), bank, routing.Request{Project: frozenProject, Task: "please " + frozenTask + " again"})
-			if err != nil || d.Phase != frozenPhase || d.Source.Model != routing.SourceLearned || d.Model == "claude-sonnet-5-5" {
-				t.Errorf("what it had learned is lost: %+v, %v", d.Answer, err)
-			}
+func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+	fixtures, err := filepath.Glob("testdata/format-*")
+	if err != nil || len(fixtures) == 0 {
+		t.Fatalf("no fixtures: %v", err)
+	}
+	for _, fixture := range fixtures {
+		t.Run(filepath.Base(fixture)+"/bank", func(t *testing.T) {
+			u := newUser(t)
+			u.thaw(fixture)
+			u.holdsFixture(fixture)
 		})
+		t.Run(filepath.Base(fixture)+"/export", func(t *testing.T) {
+			u := newUser(t)
+			u.run(string(u.unpack(fixture, "export.jsonl")), "import", "-")
+			u.holdsFixture(fixture)
+		})
+	}
+}
+
+// thaw makes a fixture the user's bank.
+func (u user) thaw(fixture string) {
+	u.must(os.MkdirAll(u.bankDir(), 0o700))
+	u.must(os.WriteFile(u.database(), u.unpack(fixture, "bank.db"), 0o600))
+}
+
+// holdsFixture checks that the bank has every record of a fixture, and what those taught.
+func (u user) holdsFixture(fixture string) {
+	u.Helper()
+	if diff := cmp.Diff(string(u.unpack(fixture, "export.jsonl")), u.run("", "export")); diff != "" {
+		u.Errorf("the export (-then +now):\n%.3000s", diff)
+	}
+	u.holds(nil)
+
+	bank, err := reasoningbank.Open(u.Context(), u.bankDir(), reasoningbank.Options{})
+	u.must(err)
+	defer bank.Close()
+	request := routing.Request{Project: frozenProject, Task: "please " + frozenTask + " again"}
+	d, err := routing.Decide(u.Context(), testpolicy.New(), bank, request)
+	u.must(err)
+	if d.Phase != frozenPhase || d.Source.Model != routing.SourceLearned || d.Model == "claude-sonnet-5-5" {
+		u.Errorf("what it had learned is lost: %+v", d.Answer)
 	}
 }
 
@@ -75,35 +99,59 @@ func (u user) unpack(fixture, name string) []byte {
 	return data
 }
 
+func (u user) pack(fixture, name string, data []byte) {
+	u.Helper()
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(data)
+	u.must(err)
+	u.must(w.Close())
+	u.must(os.WriteFile(filepath.Join(fixture, name+".gz"), packed.Bytes(), 0o600))
+}
+
+// freeze writes a fixture: a bank of the present format, and its export.
 func (u user) freeze(fixture string) {
-	ctx, work, at := u.Context(), corpus.New(1), time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	ctx := u.Context()
+	at := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 	bank, err := reasoningbank.Open(ctx, u.bankDir(), reasoningbank.Options{Now: func() time.Time { return at }})
 	u.must(err)
-	var ts []trajectories.Trajectory
-	for i := range 100 {
-		t := work.Trajectory(frozenProject, at.Add(time.Duration(i-100)*time.Hour))
-		if i%5 == 0 {
-			t.Kind, t.Task, t.Phase, t.PhaseSource = trajectories.KindTurn, frozenTask, frozenPhase, trajectories.PhaseRecorded
-			t.Route, t.Verdict = routing.Route{Model: "claude-opus-5-5", Effort: routing.High}, trajectories.Stated(trajectories.Success, "made up")
-			if i%10 == 0 {
-				t.Route.Model, t.Verdict = "claude-sonnet-5-5", trajectories.Stated(trajectories.Failure, "made up")
-			}
-		}
-		ts = append(ts, t)
-	}
+	ts := frozenWork(at)
 	_, err = bank.Record(ctx, ts...)
 	u.must(err)
-	_, err = bank.Remember(ctx, trajectories.Lesson{Project: frozenProject, Kind: trajectories.LessonNote, Text: "Tariffs are in cents. 价格以分计。"})
+	note := trajectories.Lesson{Project: frozenProject, Kind: trajectories.LessonNote, Text: "Tariffs are in cents. 价格以分计。"}
+	_, err = bank.Remember(ctx, note)
 	u.must(err)
 	_, err = bank.Forget(ctx, ts[1].ID)
-	u.must(errors.Join(err, bank.Close(), os.MkdirAll(fixture, 0o750)))
+	u.must(err)
+	u.must(bank.Close())
 
 	db, err := os.ReadFile(u.database())
 	u.must(err)
-	for name, data := range map[string]io.Reader{"bank.db": bytes.NewReader(db), "export.jsonl": strings.NewReader(u.run("", "export"))} {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, err := io.Copy(w, data)
-		u.must(errors.Join(err, w.Close(), os.WriteFile(filepath.Join(fixture, name+".gz"), packed.Bytes(), 0o600)))
+	u.must(os.MkdirAll(fixture, 0o750))
+	u.pack(fixture, "bank.db", db)
+	u.pack(fixture, "export.jsonl", []byte(u.run("", "export")))
+}
+
+// frozenWork returns made-up work before a time, in which frozenTask fails on Sonnet and succeeds on Opus.
+func frozenWork(before time.Time) []trajectories.Trajectory {
+	const n = 100
+	work := corpus.New(1)
+	var ts []trajectories.Trajectory
+	for i := range n {
+		t := work.Trajectory(frozenProject, before.Add(time.Duration(i-n)*time.Hour))
+		if i%5 == 0 {
+			t.Kind = trajectories.KindTurn
+			t.Task = frozenTask
+			t.Phase = frozenPhase
+			t.PhaseSource = trajectories.PhaseRecorded
+			t.Route = routing.Route{Model: "claude-opus-5-5", Effort: routing.High}
+			t.Verdict = trajectories.Stated(trajectories.Success, "made up")
+		}
+		if i%10 == 0 {
+			t.Route.Model = "claude-sonnet-5-5"
+			t.Verdict = trajectories.Stated(trajectories.Failure, "made up")
+		}
+		ts = append(ts, t)
 	}
+	return ts
 }

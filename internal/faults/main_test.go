@@ -2,8 +2,11 @@ package faults
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -67,6 +70,34 @@ func (u user) run(stdin string, args ...string) string {
 	return string(out)
 }
 
+// tamper runs SQL on the bank behind the router's back.
+func (u user) tamper(statements string) {
+	u.Helper()
+	db, err := sql.Open("sqlite", u.database())
+	u.must(err)
+	defer db.Close()
+	_, err = db.Exec(statements)
+	u.must(err)
+}
+
+// filesHolding returns the files of the router's whose bytes hold a text.
+func (u user) filesHolding(text string) []string {
+	u.Helper()
+	var paths []string
+	folder := os.DirFS(u.bankDir())
+	u.must(fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(folder, path)
+		if bytes.Contains(data, []byte(text)) {
+			paths = append(paths, path)
+		}
+		return err
+	}))
+	return paths
+}
+
 func (u user) contains(got string, wants ...string) {
 	u.Helper()
 	for _, want := range wants {
@@ -115,9 +146,13 @@ func (u user) holds(ids []string) int {
 	bank, err := reasoningbank.Open(ctx, u.bankDir(), reasoningbank.Options{})
 	u.must(err)
 	defer bank.Close()
-	if verdict, _, err := store.First(ctx, bank.DB(), store.Column[string], "PRAGMA integrity_check"); verdict != "ok" {
+	verdict, _, err := store.First(ctx, bank.DB(), store.Column[string], "PRAGMA integrity_check")
+	if verdict != "ok" {
 		u.Fatalf("integrity: %s, %v", verdict, err)
 	}
+	health, err := bank.Check(ctx)
+	u.must(err)
+	testenv.Equal(u, "damage and mismatches", append(health.Damage, health.Mismatches...), []string{})
 	all, err := bank.Trajectories(ctx, reasoningbank.Filter{})
 	u.must(err)
 	tasks := map[string]string{}

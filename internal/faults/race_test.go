@@ -3,7 +3,6 @@ package faults
 import (
 	"bytes"
 	"cmp"
-	"database/sql"
 	"encoding/json"
 	"math/rand/v2"
 	"os"
@@ -25,18 +24,17 @@ func TestProcessesRaceToOpen(t *testing.T) {
 			u := newUser(t)
 			for _, m := range migrations.All()[:applied] {
 				statements, err := m.SQL()
-				u.must(cmp.Or(err, os.MkdirAll(u.bankDir(), 0o700)))
-				db, err := sql.Open("sqlite", u.database())
 				u.must(err)
-				_, err = db.Exec("PRAGMA journal_mode = WAL;" + statements + "PRAGMA user_version = " + strconv.Itoa(m.Version))
-				u.must(cmp.Or(err, db.Close()))
+				u.must(os.MkdirAll(u.bankDir(), 0o700))
+				u.tamper("PRAGMA journal_mode = WAL;" + statements + "PRAGMA user_version = " + strconv.Itoa(m.Version))
 			}
 			var wg sync.WaitGroup
 			outs := make([]string, processes)
 			for i := range outs {
 				wg.Go(func() {
 					out, err := u.command(outcomes(corpus.New(uint64(i)), each), "record", "--batch", "-").CombinedOutput()
-					if outs[i] = string(out); err != nil {
+					outs[i] = string(out)
+					if err != nil {
 						t.Errorf("%v: %s", err, out)
 					}
 				})
@@ -69,7 +67,8 @@ func TestKillsLoseNothingAcknowledged(t *testing.T) {
 			// machine kills fall throughout a run, and some runs finish.
 			window := 50 * time.Millisecond
 			for kills.Load() < int64(wanted) && !t.Failed() {
-				cmd, promised := u.command(outcomes(work, 1+random.IntN(20)), "record", "--batch", "-"), []string(nil)
+				var promised []string
+				cmd := u.command(outcomes(work, 1+random.IntN(20)), "record", "--batch", "-")
 				switch random.IntN(6) {
 				case 0:
 					cmd = u.command("", "maintain")
@@ -91,7 +90,8 @@ func TestKillsLoseNothingAcknowledged(t *testing.T) {
 					window = window * 3 / 4
 				case fired && stderr.Len() == 0:
 					kills.Add(1)
-					window, promised = window*9/8, nil
+					window = window * 9 / 8
+					promised = nil
 				default:
 					t.Errorf("%q: %v: %s", cmd.Args[1:], err, &stderr)
 				}
@@ -112,7 +112,9 @@ func (u user) export(work *corpus.Corpus, n int) (string, []string) {
 	for len(ids) < n {
 		if t := work.Trajectory(u.home, time.Now()); t.Kind.IsAttempt() {
 			ids = append(ids, t.ID)
-			_ = json.NewEncoder(&file).Encode(map[string]any{"trajectory": t})
+			if err := json.NewEncoder(&file).Encode(map[string]any{"trajectory": t}); err != nil {
+				u.Error(err)
+			}
 		}
 	}
 	return file.String(), ids

@@ -2,9 +2,9 @@ package project_test
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"example.com/router/internal/testenv"
@@ -12,13 +12,53 @@ import (
 )
 
 func ExampleRoot() {
-	dir, _ := os.MkdirTemp("", "example")
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Print(err)
+		return
+	}
 	defer os.RemoveAll(dir)
-	_ = os.MkdirAll(filepath.Join(dir, "shop", ".git"), 0o700)
+	if err := os.MkdirAll(filepath.Join(dir, "shop", ".git"), 0o700); err != nil {
+		log.Print(err)
+		return
+	}
 
 	root, isRepo := project.Root(filepath.Join(dir, "shop", "cmd", "server"))
 	fmt.Println(filepath.Base(root), isRepo)
 	// Output: shop true
+}
+
+func TestADotfilesRepositoryHoldsOnlyTheHomeFolder(t *testing.T) {
+	home := testenv.NewRepo(t, "home")
+	t.Setenv("HOME", home.Dir)
+	t.Setenv("USERPROFILE", home.Dir)
+	home.Git("init", "src/api")
+	for dir, want := range map[string]string{".": ".", "notes": "notes", "a/b": "a/b", "src/api/cmd": "src/api"} {
+		got, _ := project.Root(filepath.Join(home.Dir, dir))
+		testenv.Equal(t, "the root of "+dir, got, filepath.Join(home.Dir, want))
+	}
+}
+
+func TestCreatedTellsRepositoriesApart(t *testing.T) {
+	repo := testenv.NewRepo(t, "api")
+	repo.Git("init", "--bare", "../bare.git")
+	repo.Git("init", "--template=", "../no-templates")
+	repo.Git("init", "--separate-git-dir", ".git/nested", "../separate")
+	created := project.Created(repo.Dir)
+	repo.Commit("Start", "main.go")
+	repo.Git("gc")
+	repo.Git("init")
+	testenv.Equal(t, "after some work", project.Created(repo.Dir), created)
+
+	base := filepath.Dir(repo.Dir)
+	for _, name := range []string{"api", "bare.git", "no-templates", "separate"} {
+		if project.Created(filepath.Join(base, name)).IsZero() {
+			t.Errorf("%s is taken for a plain folder", name)
+		}
+	}
+	if at := project.Created(base); !at.IsZero() {
+		t.Errorf("a plain folder was created at %v", at)
+	}
 }
 
 func TestRoot(t *testing.T) {
@@ -45,7 +85,5 @@ func TestRoot(t *testing.T) {
 	if got, isRepo := project.Root(filepath.Join(base, "a")); got != filepath.Join(base, "a") || isRepo {
 		t.Errorf("outside a repository, Root = %s, %v", got, isRepo)
 	}
-	if got := project.Worktrees(filepath.Join(base, "a", "api")); !slices.Equal(got, []string{filepath.Join(base, "feature")}) {
-		t.Errorf("Worktrees = %v", got)
-	}
+	testenv.Equal(t, "the worktrees", project.Worktrees(repo.Dir), []string{filepath.Join(base, "feature")})
 }
