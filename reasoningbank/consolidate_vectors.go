@@ -222,9 +222,9 @@ func (b *Bank) orphans(ctx context.Context) ([]string, error) {
 	}
 	orphans := []string{}
 	for _, file := range files {
-		// A vector file's lock and draft have its name with another suffix after it.
+		// A vector file's lock and drafts have its name and a suffix, and a draft is hidden.
 		stem, _, isOurs := strings.Cut(file.Name(), ".hnsw")
-		if isOurs && !slices.Contains(wanted, filepath.Join(dir, stem+".hnsw")) {
+		if isOurs && !slices.Contains(wanted, filepath.Join(dir, strings.TrimPrefix(stem, ".")+".hnsw")) {
 			orphans = append(orphans, filepath.Join(dir, file.Name()))
 		}
 	}

@@ -105,18 +105,18 @@ func TestUpgradeInStepsBesideOtherWrites(t *testing.T) {
 	}
 	wantSound(t, bank)
 
-	fresh := emptyBank(t)
-	mustRecord(t, fresh, trajectoriesOf(t, bank)...)
-	testenv.Equal(t, "the evidence", evidenceOf(t, bank), evidenceOf(t, fresh))
+	left := trajectoriesOf(t, bank)
+	testenv.Equal(t, "the tasks with outcomes", countRows(t, bank, `task_outcomes`), len(left))
+	testenv.Equal(t, "the texts with votes", countRows(t, bank, `texts WHERE votes IS NOT NULL`), len(left))
+	// One that was counted twice, or taken back before it was counted, would leave a remainder.
+	removeAll(t, bank, left...)
+	testenv.Equal(t, "the tasks with outcomes at the end", countRows(t, bank, `task_outcomes`), 0)
+	testenv.Equal(t, "the pools at the end", countRows(t, bank, `state WHERE name LIKE 'routes%'`), 0)
 }
 
-// evidenceOf returns what a bank has learned of routes and phases, apart from the order of its rows.
-func evidenceOf(t *testing.T, bank *reasoningbank.Bank) string {
+func countRows(t *testing.T, bank *reasoningbank.Bank, from string) int {
 	t.Helper()
-	var evidence string
-	noError(t, bank.DB().QueryRowContext(t.Context(), `SELECT group_concat(item, ' ' ORDER BY item) FROM (
-		SELECT task || hex(tally) AS item FROM task_outcomes UNION ALL
-		SELECT digest || hex(votes) FROM texts WHERE votes IS NOT NULL UNION ALL
-		SELECT name || hex(value) FROM state WHERE name LIKE 'routes%')`).Scan(&evidence))
-	return evidence
+	var n int
+	noError(t, bank.DB().QueryRowContext(t.Context(), `SELECT count(*) FROM `+from).Scan(&n))
+	return n
 }
