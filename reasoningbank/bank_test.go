@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/router/internal/testenv"
-	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -44,11 +43,11 @@ func turnOf(task string) trajectories.Trajectory {
 
 func mustRecord(t testing.TB, bank *reasoningbank.Bank, ts ...trajectories.Trajectory) reasoningbank.WriteCounts {
 	t.Helper()
-	tally, err := bank.Record(context.Background(), ts...)
+	counts, err := bank.Record(context.Background(), ts...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tally
+	return counts
 }
 
 func recordTasks(t testing.TB, bank *reasoningbank.Bank, tasks ...string) {
@@ -103,41 +102,46 @@ func TestRetrievePrefersVariety(t *testing.T) {
 }
 
 func TestNoTextCrossesProjects(t *testing.T) {
-	bank, theirs := emptyBank(t), turnOf("rotate the billing service's keys")
+	bank := emptyBank(t)
+	theirs := turnOf("rotate the billing service's keys")
 	theirs.Project = "/work/api"
 	mustRecord(t, bank, theirs)
+	testenv.Equal(t, "what is retrieved", retrieved(t, bank, theirs.Task, 5), nil)
+
 	s, err := bank.Suggest(t.Context(), routing.Query{Project: here, Task: theirs.Task})
-	if found := retrieved(t, bank, theirs.Task, 5); err != nil || found != nil || s.Neighbours != nil || strings.Contains(s.Guess.Reason, "billing") {
-		t.Errorf("found %q and %+v, %v", found, s, err)
+	noError(t, err)
+	testenv.Equal(t, "the neighbours", s.Neighbours, nil)
+	if strings.Contains(s.Guess.Reason, "billing") {
+		t.Errorf("the reason is %q", s.Guess.Reason)
 	}
 }
 
 func TestRecordingAgainRevises(t *testing.T) {
-	bank, first := emptyBank(t), turnOf("add a retry")
-	first.ID, first.Time, first.Mode, first.Chance = "t1", epoch, trajectories.ModeRouted, 0.5
-	first.Verdict = trajectories.Stated(trajectories.Failure, "said so")
-	reread := turnOf("add a retry")
-	reread.ID, reread.Time, reread.Tokens.Output = "t1", epoch, 159
+	bank := emptyBank(t)
+	reread := turnAt("t1", epoch)
+	reread.Tokens.Output = 159
 	reread.Verdict = trajectories.Verdict{Outcome: trajectories.Success, By: trajectories.ByEvidence}
+	first := turnAt("t1", epoch)
+	first.Mode = trajectories.ModeRouted
+	first.Chance = 0.5
+	first.Verdict = trajectories.Stated(trajectories.Failure, "said so")
 
-	if got, want := mustRecord(t, bank, first, first, reread, reread), (reasoningbank.WriteCounts{Added: 1, Updated: 1, Unchanged: 2}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
+	counts := mustRecord(t, bank, first, first, reread, reread)
+	testenv.Equal(t, "the counts", counts, reasoningbank.WriteCounts{Added: 1, Updated: 1, Unchanged: 2})
 	want := first
 	want.Tokens.Output = 159
 	got, _, err := bank.Trajectory(t.Context(), "t1")
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
-		t.Errorf("%v (-want +got):\n%s", err, diff)
-	}
+	noError(t, err)
+	testenv.Equal(t, "what is stored", got, want)
 }
 
 func TestOneBadTrajectoryStoresNone(t *testing.T) {
 	bank, bad := emptyBank(t), turnOf("two")
 	bad.Cost = -1
-	_, err := bank.Record(t.Context(), turnOf("one"), bad)
-	if m, _ := bank.Metrics(t.Context(), "", time.Time{}); err == nil || m.Count != 0 {
-		t.Errorf("%v, and %d stored", err, m.Count)
+	if _, err := bank.Record(t.Context(), turnOf("one"), bad); err == nil {
+		t.Error("got no error")
 	}
+	wantKept(t, bank)
 }
 
 // Whatever is stored, revised and forgotten, the running sums, the change feed
@@ -152,16 +156,20 @@ func TestDerivedStateFollowsTheRows(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(rt, "steps") {
 			id := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(rt, "id")
 			if _, ok := live[id]; ok && rapid.IntRange(0, 3).Draw(rt, "forget") == 0 {
-				if err := bank.Update(ctx, func(tx *reasoningbank.Tx) error { _, err := tx.Forget(id); return err }); err != nil {
-					rt.Fatal(err)
-				}
+				noError(t, bank.Update(ctx, func(tx *reasoningbank.Tx) error {
+					_, err := tx.Forget(id)
+					return err
+				}))
 				delete(live, id)
 				forgotten[id] = true
 				continue
 			}
 			turn := turnOf(rapid.SampledFrom(tasks).Draw(rt, "task"))
-			turn.ID, turn.Time, turn.Tokens.Input = id, minute.Draw(rt, "time"), rapid.Int64Range(0, 99).Draw(rt, "tokens")
-			if mustRecord(t, bank, turn); !forgotten[id] {
+			turn.ID = id
+			turn.Time = minute.Draw(rt, "time")
+			turn.Tokens.Input = rapid.Int64Range(0, 99).Draw(rt, "tokens")
+			mustRecord(t, bank, turn)
+			if !forgotten[id] {
 				live[id] = turn
 			}
 		}
@@ -170,19 +178,22 @@ func TestDerivedStateFollowsTheRows(t *testing.T) {
 			var want reasoningbank.Totals
 			for _, turn := range live {
 				if !turn.Time.Before(since) {
-					want.Count, want.Tokens = want.Count+1, want.Tokens.Add(turn.Tokens)
+					want.Count++
+					want.Tokens = want.Tokens.Add(turn.Tokens)
 				}
 			}
 			if m, err := bank.Metrics(ctx, here, since); err != nil || m.Totals != want {
 				rt.Fatalf("since %v: %+v, %v; want %+v", since, m.Totals, err, want)
 			}
 		}
+		wantSound(t, bank)
 		fed, held := map[string]trajectories.Trajectory{}, map[string]bool{}
 		for change, err := range bank.Changes(ctx, here, 0) {
 			if err != nil {
 				rt.Fatal(err)
 			} else if turn := change.Trajectory; turn != nil {
-				fed[turn.ID], held[turn.Task] = *turn, true
+				fed[turn.ID] = *turn
+				held[turn.Task] = true
 			}
 		}
 		if diff := cmp.Diff(live, fed); diff != "" {
@@ -197,7 +208,11 @@ func TestDerivedStateFollowsTheRows(t *testing.T) {
 }
 
 func Example() {
-	dir, _ := os.MkdirTemp("", "bank")
+	dir, err := os.MkdirTemp("", "bank")
+	if err != nil {
+		log.Print(err)
+		return
+	}
 	defer os.RemoveAll(dir)
 	ctx := context.Background()
 	bank, err := reasoningbank.Open(ctx, dir, reasoningbank.Options{})
@@ -215,7 +230,11 @@ func Example() {
 		log.Print(err)
 		return
 	}
-	d, _ := routing.Decide(ctx, testpolicy.New(), bank, routing.Request{Project: "/src/api", Task: "the login test is flaky, fix it"})
-	fmt.Println(d.Neighbours[0].Text, "was a", d.Neighbours[0].Outcome)
+	found, err := bank.Retrieve(ctx, reasoningbank.Search{Project: "/src/api", Text: "the login test is flaky, fix it"})
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	fmt.Println(found[0].Task, "was a", found[0].Verdict.Outcome)
 	// Output: fix the flaky login test was a failure
 }

@@ -41,7 +41,8 @@ func (b *Bank) Changes(ctx context.Context, project string, since int64) iter.Se
 				return
 			}
 			for _, change := range changes {
-				if after = change.Revision; !yield(change, nil) {
+				after = change.Revision
+				if !yield(change, nil) {
 					return
 				}
 			}

@@ -31,14 +31,16 @@ func wantKept(t *testing.T, bank *reasoningbank.Bank, want ...string) {
 	for _, kept := range trajectoriesOf(t, bank) {
 		got = append(got, kept.ID)
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Errorf("the bank holds %q, want %q", got, want)
 	}
 }
 
 func turnAt(id string, at time.Time) trajectories.Trajectory {
 	t := turnOf("task " + id)
-	t.ID, t.Time = id, at
+	t.ID = id
+	t.Time = at
 	return t
 }
 
@@ -74,9 +76,16 @@ func TestAgeingDoubtsAClockThatJumps(t *testing.T) {
 
 func TestTheCapEvictsTheLeastUsefulFirst(t *testing.T) {
 	dir := t.TempDir()
-	judged, team, silent, commit, edit := turnAt("1 judged", epoch), turnAt("2 team", epoch), turnAt("3 silent", epoch), turnAt("4 commit", epoch), turnAt("5 edit", epoch)
-	judged.Verdict, team.Verdict = trajectories.Stated(trajectories.Failure, ""), trajectories.Stated(trajectories.Success, "")
-	team.Origin, commit.Kind, edit.Kind = "team:other", trajectories.KindCommit, trajectories.KindEdit
+	judged := turnAt("1 judged", epoch)
+	judged.Verdict = trajectories.Stated(trajectories.Failure, "")
+	team := turnAt("2 team", epoch)
+	team.Verdict = trajectories.Stated(trajectories.Success, "")
+	team.Origin = "team:other"
+	silent := turnAt("3 silent", epoch)
+	commit := turnAt("4 commit", epoch)
+	commit.Kind = trajectories.KindCommit
+	edit := turnAt("5 edit", epoch)
+	edit.Kind = trajectories.KindEdit
 
 	bank := openAt(t, dir, reasoningbank.Options{MaxTrajectories: 4})
 	mustRecord(t, bank, judged, team, edit, silent, commit)
@@ -88,8 +97,8 @@ func TestTheCapEvictsTheLeastUsefulFirst(t *testing.T) {
 	}
 	wantKept(t, bank, "1 judged", "2 team")
 
-	if tally := mustRecord(t, openAt(t, dir, reasoningbank.Options{}), edit); tally.Added != 1 {
-		t.Errorf("an evicted trajectory is stored again as %+v", tally)
+	if counts := mustRecord(t, openAt(t, dir, reasoningbank.Options{}), edit); counts.Added != 1 {
+		t.Errorf("an evicted trajectory is stored again as %+v", counts)
 	}
 }
 
@@ -134,9 +143,9 @@ func TestNotesAreReconciled(t *testing.T) {
 func testNotesAreReconciled(t *testing.T, bank *reasoningbank.Bank) {
 	named := noteOf("always squash commits before merging")
 	named.Key = "merging"
-	for _, note := range []trajectories.Lesson{named, noteOf("always  squash commits before merging"), noteOf("Always squash commits before merging.")} {
-		mustRemember(t, bank, note)
-	}
+	mustRemember(t, bank, named)
+	mustRemember(t, bank, noteOf("always  squash commits before merging"))
+	mustRemember(t, bank, noteOf("Always squash commits before merging."))
 	if done := consolidate(t, bank); done.Merged != 1 {
 		t.Errorf("with a duplicate: %+v", done)
 	}
@@ -147,7 +156,8 @@ func testNotesAreReconciled(t *testing.T, bank *reasoningbank.Bank) {
 	if first, second := consolidate(t, bank), consolidate(t, bank); first.Contradicted != 1 || second.Contradicted != 0 {
 		t.Errorf("with a contradiction: %+v, then %+v", first, second)
 	}
-	if text, _ := offerFor(t, bank, "squash the commits"); strings.Contains(text, "Always") || !strings.Contains(text, "Never") {
+	text, _ := offerFor(t, bank, "squash the commits")
+	if strings.Contains(text, "Always") || !strings.Contains(text, "Never") {
 		t.Errorf("offered %q", text)
 	}
 
@@ -162,7 +172,8 @@ func TestARefutedLessonIsRetiredUntilBorneOutAgain(t *testing.T) {
 	bank := openAt(t, t.TempDir(), reasoningbank.Options{Now: func() time.Time { return epoch.Add(day) }})
 	attempt := func(hours int, outcome trajectories.Outcome) {
 		turn := loginFix(outcome)
-		turn.ID, turn.Time = fmt.Sprint(hours), epoch.Add(time.Duration(hours)*time.Hour)
+		turn.ID = fmt.Sprint(hours)
+		turn.Time = epoch.Add(time.Duration(hours) * time.Hour)
 		mustRecord(t, bank, turn)
 	}
 	attempt(1, trajectories.Success)
@@ -186,7 +197,9 @@ func TestVectorFilesAreMended(t *testing.T) {
 		}
 	}
 	for state, harm := range map[reasoningbank.VectorState]func(*testing.T, *reasoningbank.Bank, string){
-		reasoningbank.VectorsMissing: func(_ *testing.T, _ *reasoningbank.Bank, path string) { os.Remove(path) },
+		reasoningbank.VectorsMissing: func(t *testing.T, _ *reasoningbank.Bank, path string) {
+			noError(t, os.Remove(path))
+		},
 		reasoningbank.VectorsDamaged: func(t *testing.T, _ *reasoningbank.Bank, path string) {
 			data := readAll(t, path)
 			copy(data[len(data)/4:], strings.Repeat("damage", 200))

@@ -16,7 +16,8 @@ import (
 
 func vectorFile(t *testing.T, dir string) string {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(dir, reasoningbank.VectorsDir, "attempt-*.hnsw"))
+	files, err := filepath.Glob(filepath.Join(dir, reasoningbank.VectorsDir, "attempt-*.hnsw"))
+	noError(t, err)
 	if len(files) != 1 {
 		t.Fatalf("vector files: %q", files)
 	}

@@ -61,7 +61,9 @@ func loadRepository(ctx context.Context, q store.Querier, root string) (reposito
 
 // findDeparted returns the repository, among those that have left their roots, that
 // was created at a given time, or else the newest that shares a lineage.
-func findDeparted(ctx context.Context, q store.Querier, created time.Time, l project.Lineage) (repository, bool, error) {
+func findDeparted(
+	ctx context.Context, q store.Querier, created time.Time, l project.Lineage,
+) (repository, bool, error) {
 	all, err := store.All(ctx, q, scanRepository, `SELECT name, value FROM state `+whereNameStarts, repositoryState)
 	if err != nil {
 		return repository{}, false, err
@@ -162,7 +164,8 @@ func (tx *Tx) followMove(root string, created time.Time, lineage project.Lineage
 	if err != nil || !found {
 		return repository{}, err
 	}
-	inUse, _, err := store.First(tx.ctx, tx, store.Column[bool], `SELECT count(*) > 0 FROM shelves WHERE project = ?`, root)
+	inUse, _, err := store.First(tx.ctx, tx, store.Column[bool],
+		`SELECT count(*) > 0 FROM shelves WHERE project = ?`, root)
 	if err != nil || inUse {
 		return repository{}, err
 	}

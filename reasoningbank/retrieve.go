@@ -90,7 +90,8 @@ func diversify(near []neighbour, k int, lambda float64) []neighbour {
 		vectors[i] = embed.Builtin{}.Vector(n.text.text)
 	}
 	var picks []neighbour
-	picked, overlap := make([]bool, len(near)), make([]float64, len(near))
+	picked := make([]bool, len(near))
+	overlap := make([]float64, len(near))
 	for range k {
 		best, bestScore := 0, math.Inf(-1)
 		for i, n := range near {
@@ -98,7 +99,8 @@ func diversify(near []neighbour, k int, lambda float64) []neighbour {
 				best, bestScore = i, score
 			}
 		}
-		picks, picked[best] = append(picks, near[best]), true
+		picks = append(picks, near[best])
+		picked[best] = true
 		for i := range near {
 			overlap[i] = max(overlap[i], dot(vectors[i], vectors[best]))
 		}

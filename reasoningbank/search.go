@@ -91,14 +91,15 @@ func (b *Bank) nearestByVector(ctx context.Context, s partition, p *probe, k int
 
 // textsOf loads the rows that some hits name, in no order.
 func (b *Bank) textsOf(ctx context.Context, hits []hnsw.Hit) ([]text, error) {
-	const perQuery = 64 // so that there are few distinct queries to compile
+	const perQuery = 500 // well within the parameters that SQLite allows
 	var all []text
 	for some := range slices.Chunk(hits, perQuery) {
 		ids := make([]any, len(some))
 		for i, hit := range some {
 			ids[i] = vectorKey(hit.ID).row()
 		}
-		texts, err := store.All(ctx, b.db, scanText, selectTexts+`WHERE id IN (?`+strings.Repeat(", ?", len(ids)-1)+`)`, ids...)
+		where := `WHERE id IN (?` + strings.Repeat(", ?", len(ids)-1) + `)`
+		texts, err := store.All(ctx, b.db, scanText, selectTexts+where, ids...)
 		if err != nil {
 			return nil, err
 		}

@@ -49,9 +49,7 @@ func Salvage(path string, f func(Row) error) error {
 	}
 	p := pages{file, committedPages(log)}
 	last := uint32(info.Size() / pageSize)
-	for range p.logged {
-		last++ // the log may have grown the file by as many pages as it holds
-	}
+	last += uint32(len(p.logged))                       // the log may have grown the file by as many pages as it holds
 	for number := uint32(2); number <= last; number++ { // the first is the schema's
 		for _, row := range p.rows(p.read(number)) {
 			if err := f(row); err != nil {
@@ -103,8 +101,8 @@ func (p pages) rows(page []byte) (rows []Row) {
 	}
 	for i := range cells {
 		cell := page[min(int(binary.BigEndian.Uint16(page[header+2*i:])), pageSize):]
-		size, cell := varint(cell)
-		id, cell := varint(cell)
+		size, cell := sqliteVarint(cell)
+		id, cell := sqliteVarint(cell)
 		if values := decodeRecord(p.payload(cell, size)); values != nil {
 			rows = append(rows, Row{int64(id), values})
 		}
@@ -128,21 +126,22 @@ func (p pages) payload(cell []byte, size uint64) []byte {
 	record := bytes.Clone(cell[:local])
 	for next := binary.BigEndian.Uint32(cell[local:]); next != 0 && uint64(len(record)) < size; {
 		page := p.read(next)
-		next, record = binary.BigEndian.Uint32(page), append(record, page[link:]...)
+		next = binary.BigEndian.Uint32(page)
+		record = append(record, page[link:]...)
 	}
 	return record
 }
 
 // decodeRecord returns the values of a record, or nil if it is not a whole one.
 func decodeRecord(record []byte) (values []any) {
-	end, types := varint(record)
+	end, types := sqliteVarint(record)
 	if end > uint64(len(record)) || int(end) < len(record)-len(types) {
 		return nil
 	}
 	body := record[end:]
 	for types = types[:len(types)-len(body)]; len(types) > 0; {
 		var serial uint64
-		serial, types = varint(types)
+		serial, types = sqliteVarint(types)
 		size := (serial - 12) / 2
 		if serial < 12 {
 			size = [...]uint64{0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0}[serial]
@@ -150,7 +149,8 @@ func decodeRecord(record []byte) (values []any) {
 		if size > uint64(len(body)) {
 			return nil
 		}
-		values, body = append(values, decodeValue(serial, body[:size])), body[size:]
+		values = append(values, decodeValue(serial, body[:size]))
+		body = body[size:]
 	}
 	return values
 }
@@ -173,13 +173,14 @@ func decodeValue(serial uint64, data []byte) any {
 	return n
 }
 
-// varint reads one of SQLite's big-endian numbers of up to nine bytes.
-func varint(data []byte) (n uint64, rest []byte) {
+// sqliteVarint reads one of SQLite's big-endian numbers of up to nine bytes. They are not Go's varints.
+func sqliteVarint(data []byte) (n uint64, rest []byte) {
 	for i, b := range data {
 		if i == 8 {
 			return n<<8 | uint64(b), data[9:]
 		}
-		if n = n<<7 | uint64(b&0x7f); b < 0x80 {
+		n = n<<7 | uint64(b&0x7f)
+		if b < 0x80 {
 			return n, data[i+1:]
 		}
 	}

@@ -39,12 +39,11 @@ func TestSalvageReadsFileAndLogWithoutTheFirstPage(t *testing.T) {
 	damaged := filepath.Join(t.TempDir(), "damaged.db")
 	for _, suffix := range []string{"", "-wal"} {
 		data, err := os.ReadFile(filepath.Join(dir, store.FileName+suffix))
-		if err == nil && suffix == "" {
+		must(t, err)
+		if suffix == "" {
 			clear(data[:4096])
 		}
-		if err != nil || os.WriteFile(damaged+suffix, data, 0o600) != nil {
-			t.Fatal("copy", suffix, err)
-		}
+		must(t, os.WriteFile(damaged+suffix, data, 0o600))
 	}
 	got := map[string]string{}
 	err := store.Salvage(damaged, func(row store.Row) error {
@@ -65,9 +64,8 @@ func FuzzSalvage(f *testing.F) {
 	f.Fuzz(func(t *testing.T, page []byte) {
 		file := make([]byte, 3*4096)
 		copy(file[4096:], page)
-		if os.WriteFile(path, file, 0o600) != nil || os.WriteFile(path+"-wal", page, 0o600) != nil {
-			t.Fatal("write")
-		}
+		must(t, os.WriteFile(path, file, 0o600))
+		must(t, os.WriteFile(path+"-wal", page, 0o600))
 		if err := store.Salvage(path, func(row store.Row) error {
 			if len(row.Values) == 0 {
 				t.Error("a row with no values")

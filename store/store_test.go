@@ -78,7 +78,8 @@ func TestFilesArePrivate(t *testing.T) {
 	}
 	dir := filepath.Join(t.TempDir(), "bank")
 	open(t, dir)
-	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	files, err := filepath.Glob(filepath.Join(dir, "*"))
+	must(t, err)
 	for _, path := range append(files, dir) {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s: %v, %v", path, info.Mode(), err)
@@ -136,7 +137,9 @@ func TestDamagedFileIsKept(t *testing.T) {
 	if _, err := store.Open(t.Context(), dir); !errors.Is(err, store.ErrDamaged) {
 		t.Errorf("got %v, want %v", err, store.ErrDamaged)
 	}
-	if now, _ := os.ReadFile(path); !bytes.Equal(now, rubbish) {
+	now, err := os.ReadFile(path)
+	must(t, err)
+	if !bytes.Equal(now, rubbish) {
 		t.Error("the file was changed")
 	}
 }
@@ -155,8 +158,18 @@ func TestEmptyLogAndStaleSharedMemory(t *testing.T) {
 	}
 }
 
+func TestATemporaryFolderIsLocal(t *testing.T) {
+	if name, err := store.NetworkFileSystem(t.TempDir()); name != "" || err != nil {
+		t.Errorf("got %q, %v; want a local file system", name, err)
+	}
+}
+
 func Example() {
-	dir, _ := os.MkdirTemp("", "bank")
+	dir, err := os.MkdirTemp("", "bank")
+	if err != nil {
+		log.Print(err)
+		return
+	}
 	defer os.RemoveAll(dir)
 	ctx := context.Background()
 	db, err := store.Open(ctx, dir)

@@ -29,7 +29,11 @@ func (q *memoryQuery) flags(cmd *cobra.Command, limit int) {
 }
 
 func (q *memoryQuery) check(most int) error {
-	kinds := strings.Fields("check together fix pitfall fact note insight pattern turn agent rehearsal commit edit command")
+	const (
+		lessonKinds     = "check together fix pitfall fact note insight pattern"
+		trajectoryKinds = "turn agent rehearsal commit edit command"
+	)
+	kinds := strings.Fields(lessonKinds + " " + trajectoryKinds)
 	q.kind = strings.ToLower(strings.TrimSpace(q.kind))
 	switch {
 	case q.kind != "" && !slices.Contains(kinds, q.kind):

@@ -122,7 +122,9 @@ func (m *memories) addAlike(ctx context.Context, bank *reasoningbank.Bank, s rea
 // keepLikest sorts the memories, and keeps up to limit of each sort. Among equals the earlier stay first.
 func (m *memories) keepLikest(limit int) {
 	slices.SortStableFunc(m.Lessons, func(a, b foundLesson) int { return cmp.Compare(b.Similarity, a.Similarity) })
-	slices.SortStableFunc(m.Trajectories, func(a, b foundTrajectory) int { return cmp.Compare(b.Similarity, a.Similarity) })
+	slices.SortStableFunc(m.Trajectories, func(a, b foundTrajectory) int {
+		return cmp.Compare(b.Similarity, a.Similarity)
+	})
 	m.Lessons = m.Lessons[:min(len(m.Lessons), limit)]
 	m.Trajectories = m.Trajectories[:min(len(m.Trajectories), limit)]
 }

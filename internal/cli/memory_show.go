@@ -108,4 +108,3 @@ func printTrajectory(p *ui.Page, t trajectories.Trajectory) {
 	}
 	printFields(p, taskOf(t), fields)
 }
-

@@ -118,7 +118,9 @@ func (u user) freeze(fixture string) {
 	ts := frozenWork(at)
 	_, err = bank.Record(ctx, ts...)
 	u.must(err)
-	note := trajectories.Lesson{Project: frozenProject, Kind: trajectories.LessonNote, Text: "Tariffs are in cents. 价格以分计。"}
+	note := trajectories.Lesson{
+		Project: frozenProject, Kind: trajectories.LessonNote, Text: "Tariffs are in cents. 价格以分计。",
+	}
 	_, err = bank.Remember(ctx, note)
 	u.must(err)
 	_, err = bank.Forget(ctx, ts[1].ID)

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
-	"example.com/router/internal/engine"
 	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/testenv/corpus"
 	"example.com/router/trajectories"
@@ -24,7 +22,7 @@ func TestFilesStayWithinTheirCaps(t *testing.T) {
 	u, ctx, work := newUser(t), t.Context(), corpus.New(1)
 	events, err := strconv.Atoi(cmp.Or(os.Getenv("FAULT_EVENTS"), "4000"))
 	u.must(err)
-	a, err := engine.New(u.home, func(name string) string {
+	a, err := claudecode.NewEngine(u.home, func(name string) string {
 		return map[string]string{"CLAUDE_CONFIG_DIR": u.home, "ROUTER_HOME": u.bankDir()}[name]
 	})
 	u.must(err)
@@ -39,11 +37,14 @@ func TestFilesStayWithinTheirCaps(t *testing.T) {
 		event, err := json.Marshal(map[string]any{
 			"event":   [...]string{"tool.post", "prompt.submit", "turn.step", "turn.complete"}[i%4],
 			"session": "s", "cwd": u.home, "text": task, "info": map[string]any{"promptId": fmt.Sprint(i / 4)},
-			"e": map[string]any{"turnId": fmt.Sprint(i / 4), "text": task, "model": "opus", "effort": "medium", "tool": "Bash", "result": output},
+			"e": map[string]any{
+				"turnId": fmt.Sprint(i / 4), "text": task, "model": "opus", "effort": "medium", "tool": "Bash", "result": output,
+			},
 		})
 		u.must(err)
 		_, err = claudecode.Handle(ctx, a, strings.NewReader(string(event)))
-		if u.must(err); i%10 == 0 {
+		u.must(err)
+		if i%10 == 0 {
 			_, err = bank.Record(ctx, trajectories.Trajectory{
 				Kind: trajectories.KindCommand, Project: u.home, Task: task,
 				Steps: trajectories.Steps{Commands: []trajectories.Command{{Line: task, Error: output}}},
@@ -55,14 +56,20 @@ func TestFilesStayWithinTheirCaps(t *testing.T) {
 
 	sizes := map[string]int64{}
 	u.must(fs.WalkDir(os.DirFS(u.bankDir()), ".", func(path string, entry fs.DirEntry, err error) error {
-		if info, statErr := os.Stat(filepath.Join(u.bankDir(), path)); err == nil && statErr == nil && !entry.IsDir() {
-			top, _, _ := strings.Cut(path, "/")
-			sizes[top] += info.Size()
+		if err != nil || entry.IsDir() {
+			return err
 		}
-		return err
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		top, _, _ := strings.Cut(path, "/")
+		sizes[top] += info.Size()
+		return nil
 	}))
 	t.Log(sizes)
-	for name, most := range map[string]int64{"bank.db": mib, "bank.db-wal": 5 * mib, "vectors": 4 * mib, "audit": mib, "sessions": 2 * mib} {
+	caps := map[string]int64{"bank.db": mib, "bank.db-wal": 5 * mib, "vectors": 4 * mib, "audit": mib, "sessions": 2 * mib}
+	for name, most := range caps {
 		if sizes[name] == 0 || sizes[name] > most {
 			t.Errorf("%s has %d bytes, want some and at most %d", name, sizes[name], most)
 		}
