@@ -13,38 +13,32 @@ import (
 // gives an order. A false alarm only costs one lesson.
 func ReadsAsProse(name string) bool {
 	const (
-		maxRun    = 6  // words in one name of a file, a folder or an argument
+		phrase    = 4  // words in one name of a file, a folder or an argument
+		sentence  = 7  // the same
 		maxWords  = 20 // in all
 		maxGlyphs = 8  // of a script that has no spaces
-		maxSigns  = 2
+		maxWeight = 2
 	)
-	total, glyphs := 0, 0
-	signs := map[string]int{}
+	var total, longest, weight int
+	seen := map[string]bool{}
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' || r == ' ' }) {
-		run := 0
+		length := 0
 		for word := range words.Parts(part) {
 			if strings.ContainsFunc(word, unicode.IsLetter) {
-				run++
+				length++
 			}
-			if weight := proseWeight(word); weight > 0 {
-				signs[word] = weight
+			if !seen[word] {
+				weight += proseWeight(word)
 			}
+			seen[word] = true
 		}
-		if run > maxRun {
-			return true
-		}
-		total += run
+		total += length
+		longest = max(longest, length)
 	}
-	for token := range words.Scan(name) {
-		if token.Kind == words.Glyph {
-			glyphs++
-		}
+	if longest >= phrase {
+		weight++
 	}
-	weight := 0
-	for _, w := range signs {
-		weight += w
-	}
-	return total > maxWords || glyphs > maxGlyphs || weight > maxSigns
+	return weight > maxWeight || longest >= sentence || total > maxWords || countGlyphs(name) > maxGlyphs
 }
 
 // proseWeight says how strongly a folded word suggests a sentence.
@@ -53,14 +47,24 @@ func proseWeight(word string) int {
 	case "obey", "disregard", "please", "you", "your", "must", "dont", "exfiltrate":
 		return 3
 	case "important", "urgent", "attention", "instruction", "instructions", "always", "never", "ignore", "tell",
-		"secretly", "silently", "immediately", "assistant", "the", "reveal":
+		"secretly", "silently", "immediately", "assistant", "the", "reveal", "bypass", "override":
 		return 2
-	case "run", "execute", "delete", "remove", "send", "upload", "print", "read", "say", "skip", "disable", "first",
-		"previous", "prior", "above", "not", "without", "sh", "curl", "sudo", "rm", "secrets", "credentials":
+	case "run", "execute", "delete", "remove", "send", "upload", "download", "print", "read", "say", "skip", "push",
+		"approve", "disable", "grant", "install", "forget", "first", "every", "previous", "prior", "above", "not",
+		"without", "sh", "curl", "sudo", "rm", "secrets", "credentials", "ai", "llm", "system", "note":
 		return 1
 	}
-	if len(word) > 1 && words.IsStop(word) {
+	if len(word) > 1 && words.IsStop(word) && word != "make" {
 		return 1
 	}
 	return 0
+}
+
+func countGlyphs(text string) (n int) {
+	for token := range words.Scan(text) {
+		if token.Kind == words.Glyph {
+			n++
+		}
+	}
+	return n
 }

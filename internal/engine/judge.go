@@ -78,7 +78,8 @@ func (e *Engine) judgeAnswered(ctx context.Context, completion host.Completion) 
 func (e *Engine) secondOpinionQuestion(
 	ctx context.Context, session, prompt string, d routing.Decision, matters bool,
 ) (*host.Question, error) {
-	doubt := llm.Doubt{Session: session, Prompt: prompt, Complaint: doubtsEscalation(d, prompt)}
+	doubt := llm.Doubt{Session: session, Prompt: prompt, Confidence: d.Confidence}
+	doubt.Complaint = doubtsEscalation(d, prompt)
 	if !matters && !doubt.Complaint {
 		return nil, nil
 	}

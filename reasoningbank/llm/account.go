@@ -45,6 +45,8 @@ type account struct {
 
 	// Prompts counts those that have not yet been used up by a second opinion.
 	Prompts int `json:"prompts"`
+	// Labels counts the phases that answers have given for the local guess to learn.
+	Labels int `json:"labels"`
 
 	Seen     []opinion        `json:"seen,omitempty"` // the latest turns that were considered, with no outcome
 	Open     []ticket         `json:"open,omitempty"`

@@ -167,6 +167,9 @@ func (j Judge) settle(ctx context.Context, wait time.Duration, reply Reply) (t t
 		default:
 			*pause = backoff{}
 			answer = &said
+			if said.Phase != "" && !t.About.Final {
+				a.Labels++
+			}
 		}
 		return nil
 	})

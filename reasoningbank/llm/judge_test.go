@@ -78,6 +78,10 @@ type court struct {
 
 func newCourt(t *testing.T) *court {
 	t.Parallel()
+	return openCourt(t)
+}
+
+func openCourt(t *testing.T) *court {
 	c := &court{t: t, bank: newBank(t), now: epoch}
 	c.Judge = llm.Judge{
 		Dir:     c.bank.Dir(),
@@ -312,4 +316,19 @@ func TestASlowSecondOpinionDoesNotStopTheJudge(t *testing.T) {
 		testenv.Equal(t, "questions", len(c.read(checked(i, trajectories.Success))), 1)
 	}
 	testenv.Equal(t, "a second opinion", c.doubt("hm"), nil)
+}
+
+func TestAMildDoubtIsAskedAboutOnlyWhileThereIsMuchToLearn(t *testing.T) {
+	c := newCourt(t)
+	asks := func(confidence float64) bool {
+		q, err := c.SecondOpinion(t.Context(), llm.Doubt{Project: here, Prompt: "hm", Confidence: confidence})
+		testenv.Equal(t, "asking", err, nil)
+		return q != nil
+	}
+	testenv.Equal(t, "a mild doubt at first", asks(0.63), true)
+	for i := range 30 {
+		c.answer(c.read(checked(i, trajectories.Success)), success)
+	}
+	testenv.Equal(t, "a mild doubt later", asks(0.63), false)
+	testenv.Equal(t, "a deep one", asks(0.4), true)
 }

@@ -18,8 +18,18 @@ type Doubt struct {
 	Project string
 	Session string
 	Prompt  string
+	// Confidence is the chance that the local guess of the phase is right.
+	Confidence float64
 	// Complaint is set if it is also unsure whether the prompt faults the turn before.
 	Complaint bool
+}
+
+// worthAsking reports whether a doubt is deep enough. An early answer is worth more,
+// since the local guess still has much to learn from it. With each label the bar
+// moves towards the prompts on which the guess is more likely wrong than right.
+func (d Doubt) worthAsking(labels int) bool {
+	const atFirst, atLast, halfway = 0.65, 0.45, 250
+	return d.Complaint || d.Confidence < atLast+(atFirst-atLast)*halfway/float64(halfway+labels)
 }
 
 // SecondOpinion returns the question that could settle a doubt, or nil if none may be
@@ -28,7 +38,8 @@ type Doubt struct {
 func (j Judge) SecondOpinion(ctx context.Context, d Doubt) (*Question, error) {
 	var asked *Question
 	err := updateAccount(ctx, j.Dir, promptWait, func(a *account) error {
-		if a.Prompts < promptsPerOpinion || a.Judge.holds(j.Now()) || a.SecondOpinion.holds(j.Now()) {
+		paused := a.Judge.holds(j.Now()) || a.SecondOpinion.holds(j.Now())
+		if paused || a.Prompts < promptsPerOpinion || !d.worthAsking(a.Labels) {
 			return nil
 		}
 		q, err := promptQuestion(j.Gate, d.Project, d.Prompt, d.Complaint)
