@@ -49,10 +49,6 @@ func (b *Bank) attemptOf(t *trajectories.Trajectory) *attemptAt {
 	return &attemptAt{Attempt: attempt, project: t.Project, task: b.taskID(t.Project, estimate.TaskOf(&searched))}
 }
 
-func (tx *Tx) learnRoute(_ *text, was, now *trajectories.Trajectory) error {
-	return tx.learnRoutes(was, now)
-}
-
 // learnRoutes moves the evidence on routes from was to now, either of which may be nil.
 func (tx *Tx) learnRoutes(was, now *trajectories.Trajectory) error {
 	from, to := tx.bank.attemptOf(was), tx.bank.attemptOf(now)

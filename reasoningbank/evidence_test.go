@@ -55,8 +55,13 @@ func (l *learner) route(spec string) routing.Route {
 // attempt returns an attempt at implementing something.
 func (l *learner) attempt(task, route string, o trajectories.Outcome) trajectories.Trajectory {
 	return trajectories.Trajectory{
-		Kind: trajectories.KindTurn, Task: task, Project: "p", Route: l.route(route),
-		Phase: routing.Implement, PhaseSource: trajectories.PhaseRecorded, Verdict: trajectories.Verdict{Outcome: o},
+		Kind:        trajectories.KindTurn,
+		Task:        task,
+		Project:     "p",
+		Route:       l.route(route),
+		Phase:       routing.Implement,
+		PhaseSource: trajectories.PhaseRecorded,
+		Verdict:     trajectories.Verdict{Outcome: o},
 	}
 }
 
@@ -64,6 +69,16 @@ func (l *learner) record(ts ...trajectories.Trajectory) {
 	if _, err := l.bank.Record(l.Context(), ts...); err != nil {
 		l.Fatal(err)
 	}
+}
+
+// repeat records n attempts at one task.
+func (l *learner) repeat(n int, task, route string, o trajectories.Outcome) {
+	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(task, route, o)}, n)...)
+}
+
+// listPrice returns the cost of a typical task on a route, over that on the table's route.
+func (l *learner) listPrice(route routing.Route) float64 {
+	return l.policy.Catalog.TypicalCost(route, 0) / l.policy.Catalog.TypicalCost(l.route(tableRoute), 0)
 }
 
 // many records n attempts at tasks that have nothing in common.
@@ -83,7 +98,8 @@ func gibberish(seed string) string {
 	copy(key[:], seed[max(0, len(seed)-len(key)):])
 	random, text := rand.New(rand.NewChaCha8(key)), make([]byte, 48)
 	for i := range text {
-		if text[i] = byte('a' + random.IntN(26)); i%8 == 7 {
+		text[i] = byte('a' + random.IntN(26))
+		if i%8 == 7 {
 			text[i] = ' '
 		}
 	}
@@ -102,7 +118,8 @@ func (l *learner) decide(req routing.Request) routing.Decision {
 
 func (l *learner) candidate(task, route string) routing.Candidate {
 	candidates := l.decide(routing.Request{Task: task}).Candidates
-	return candidates[slices.IndexFunc(candidates, func(c routing.Candidate) bool { return c.Route == l.route(route) })]
+	at := slices.IndexFunc(candidates, func(c routing.Candidate) bool { return c.Route == l.route(route) })
+	return candidates[at]
 }
 
 // implementing takes every task for one of implementing, to keep the guessing of
@@ -128,14 +145,14 @@ func TestTwentyOutcomesMoveOnlyAParaphrase(t *testing.T) {
 	type outcomes = map[string]trajectories.Outcome
 	for name, c := range map[string]struct {
 		seen outcomes
-		want string // empty for any dearer route
+		want string // empty for any costlier route
 	}{
 		"the default fails":         {outcomes{tableRoute: lost}, ""},
 		"a cheaper route succeeds":  {outcomes{"haiku@low": won}, "haiku@low"},
-		"a dearer route succeeds":   {outcomes{"opus@high": won}, "opus@high"},
+		"a costlier route succeeds": {outcomes{"opus@high": won}, "opus@high"},
 		"no effort is recorded":     {outcomes{"haiku": won}, "haiku@medium"},
-		"the dearest succeeds":      {outcomes{"opus@max": won}, "opus@max"},
-		"only a dearer one works":   {outcomes{tableRoute: lost, "opus@xhigh": won}, "opus@xhigh"},
+		"the costliest succeeds":    {outcomes{"opus@max": won}, "opus@max"},
+		"only a costlier one works": {outcomes{tableRoute: lost, "opus@xhigh": won}, "opus@xhigh"},
 		"only a cheaper one works":  {outcomes{tableRoute: lost, "haiku@medium": won}, "haiku@medium"},
 		"a cheaper one works too":   {outcomes{tableRoute: won, "haiku@low": won}, "haiku@low"},
 		"the cheapest one does not": {outcomes{"haiku@low": lost, "opus@high": won}, "opus@high"},
@@ -143,16 +160,20 @@ func TestTwentyOutcomesMoveOnlyAParaphrase(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			l := newLearner(t)
 			for _, route := range slices.Sorted(maps.Keys(c.seen)) {
-				l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(retryTask, route, c.seen[route])}, 20/len(c.seen))...)
+				l.repeat(20/len(c.seen), retryTask, route, c.seen[route])
 			}
 			l.reopen()
 
 			d := l.decide(routing.Request{Task: retryParaphrase})
-			dearer := l.policy.Catalog.TypicalCost(d.Route, 0) > l.policy.Catalog.TypicalCost(l.route(tableRoute), 0)
-			if d.Source.Model != routing.SourceLearned || d.Explored || c.want == "" && !dearer || c.want != "" && d.Route != l.route(c.want) {
+			right := l.listPrice(d.Route) > 1
+			if c.want != "" {
+				right = d.Route == l.route(c.want)
+			}
+			if d.Source.Model != routing.SourceLearned || d.Source.Trial || !right {
 				t.Errorf("the paraphrase goes to %s: %s", d.Route, d.Reason())
 			}
-			if d := l.decide(routing.Request{Task: unrelatedTask}); d.Route != l.route(tableRoute) || d.Source.Model != routing.SourceDefault {
+			d = l.decide(routing.Request{Task: unrelatedTask})
+			if d.Route != l.route(tableRoute) || d.Source.Model != routing.SourceDefault {
 				t.Errorf("an unrelated task goes to %s: %s", d.Route, d.Reason())
 			}
 			if pin := l.route("sonnet@low"); l.decide(routing.Request{Task: retryParaphrase, Explicit: pin}).Route != pin {
@@ -165,7 +186,7 @@ func TestTwentyOutcomesMoveOnlyAParaphrase(t *testing.T) {
 func TestLaterOutcomesOnATaskOutweighEarlierOnes(t *testing.T) {
 	l := newLearner(t)
 	for _, o := range []trajectories.Outcome{won, lost} {
-		l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(retryTask, "haiku@low", o)}, 40)...)
+		l.repeat(40, retryTask, "haiku@low", o)
 	}
 	if c := l.candidate(retryTask, "haiku@low"); c.Success > 0.3 {
 		t.Errorf("success is still %.2f", c.Success)
@@ -180,8 +201,10 @@ func TestASuggestionShowsAndLosesToAnExplicitModel(t *testing.T) {
 		Task: unrelatedTask, Scope: routing.SubAgent, Agent: routing.Agent{Type: "general-purpose", Builtin: true},
 		Explicit: routing.Route{Model: models.Opus},
 	})
-	rung := d.Ladder[slices.IndexFunc(d.Ladder, func(r routing.Rung) bool { return r.Source == routing.SourceLearned })]
-	if d.Model != l.route("opus").Model || rung.Model != l.route("haiku").Model || !strings.Contains(rung.Reason, "lost to explicit") {
+	at := slices.IndexFunc(d.Ladder, func(r routing.Rung) bool { return r.Source == routing.SourceLearned })
+	rung := d.Ladder[at]
+	lostAsHaiku := rung.Model == testpolicy.Haiku && strings.Contains(rung.Reason, "lost to explicit")
+	if d.Model != testpolicy.Opus || !lostAsHaiku {
 		t.Errorf("decided %s; the learned level offered %s: %s", d.Route, rung.Route, rung.Reason)
 	}
 }
@@ -200,7 +223,7 @@ func TestWhatNeverSupportsADowngrade(t *testing.T) {
 			l.many(200, "haiku@low", won, func(t *trajectories.Trajectory) { t.Phase = routing.Mechanical })
 		},
 		"repeats of another task": func(l *learner) {
-			l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(retryTask, "haiku@low", won)}, 200)...)
+			l.repeat(200, retryTask, "haiku@low", won)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -208,7 +231,7 @@ func TestWhatNeverSupportsADowngrade(t *testing.T) {
 			history(l)
 			for i := range 50 {
 				d := l.decide(routing.Request{Task: gibberish(fmt.Sprint("new", i))})
-				if l.policy.Catalog.TypicalCost(d.Route, 0) < l.policy.Catalog.TypicalCost(l.route(tableRoute), 0) {
+				if l.listPrice(d.Route) < 1 {
 					t.Fatalf("went down to %s: %s", d.Route, d.Reason())
 				}
 			}
@@ -230,14 +253,14 @@ func TestAFewComplaintsAmidSilenceLiftNothing(t *testing.T) {
 	l := newLearner(t)
 	l.many(12, tableRoute, lost)
 	l.many(90, tableRoute, trajectories.Unknown)
-	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(unrelatedTask, tableRoute, lost)}, 4)...)
-	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(unrelatedTask, tableRoute, trajectories.Unknown)}, 30)...)
+	l.repeat(4, unrelatedTask, tableRoute, lost)
+	l.repeat(30, unrelatedTask, tableRoute, trajectories.Unknown)
 	for _, task := range []string{unrelatedTask, retryParaphrase} {
 		if d := l.decide(routing.Request{Task: task}); d.Route != l.route(tableRoute) || d.Chance != 1 {
 			t.Errorf("%q goes to %s: %s", task, d.Route, d.Reason())
 		}
 	}
-	l.record(slices.Repeat([]trajectories.Trajectory{l.attempt(retryTask, tableRoute, lost)}, 20)...)
+	l.repeat(20, retryTask, tableRoute, lost)
 	if d := l.decide(routing.Request{Task: retryParaphrase}); d.Route == l.route(tableRoute) {
 		t.Errorf("a task that always fails stays where it is: %s", d.Reason())
 	}
@@ -253,7 +276,9 @@ func TestFailedRetriesDoNotCondemnARoute(t *testing.T) {
 		}
 		return l.candidate(unrelatedTask, "opus@high").Success - l.candidate(unrelatedTask, tableRoute).Success
 	}
-	if asRetries, asFirst := success(routing.Route{Model: "claude-sonnet-5-5", Effort: routing.Medium}), success(); asRetries < 0 || asFirst > -0.05 {
+	asRetries := success(routing.Route{Model: testpolicy.Sonnet, Effort: routing.Medium})
+	asFirst := success()
+	if asRetries < 0 || asFirst > -0.05 {
 		t.Errorf("half of its attempts failed, and its lead is %.2f if they were retries and %.2f if not", asRetries, asFirst)
 	}
 }
@@ -277,7 +302,7 @@ func TestCostsAreLearnedAsRatios(t *testing.T) {
 	}
 	l.many(60, "opus@high", won, costing(20))
 	if got := ratio("opus@high", "sonnet@high"); got > 0.8 {
-		t.Errorf("the dearer model has cost less per task, yet the ratio is %.2f", got)
+		t.Errorf("the costlier model has cost less per task, yet the ratio is %.2f", got)
 	}
 }
 
@@ -292,12 +317,13 @@ func TestARevisedVerdictReplacesTheOldOne(t *testing.T) {
 		revised.record(attempt)
 		direct.record(attempt)
 	}
-	if a, b := revised.candidate(retryTask, tableRoute), direct.candidate(retryTask, tableRoute); math.Abs(a.Success-b.Success) > 0.001 || math.Abs(a.Evidence-b.Evidence) > 0.1 {
+	a, b := revised.candidate(retryTask, tableRoute), direct.candidate(retryTask, tableRoute)
+	if math.Abs(a.Success-b.Success) > 0.001 || math.Abs(a.Evidence-b.Evidence) > 0.1 {
 		t.Errorf("after revisions %+v, and recorded once %+v", a, b)
 	}
 }
 
-func TestExploringIsSeededNamedAndOptional(t *testing.T) {
+func TestTrialsAreSeededNamedAndOptional(t *testing.T) {
 	l := newLearner(t)
 	l.many(10, tableRoute, won)
 	l.many(4, tableRoute, lost)

@@ -10,7 +10,7 @@ const (
 	enoughToTry   = 2    // verdicts on a route, for it to count as tried
 	enoughToSave  = 4    // verdicts on a cheaper route, to move a whole phase down to it
 	enoughToSpend = 8    // verdicts on a costlier route, to prefer it to a default that has not failed
-	clearLead     = 0.5  // standard errors by which a route must lead where it or its rival is untried
+	clearLead     = 0.5  // standard errors by which an untried route must lead
 	reliable      = 0.75 // the chance of success below which a route counts as failing
 )
 
@@ -109,7 +109,7 @@ func (o option) mayReplace(baseline option, s situation) bool {
 	case down && s.support.broad() && o.Evidence < enoughToSave:
 		return false
 	case o.tried():
-		return baseline.tried() || o.clearlyBeats(baseline)
+		return true
 	}
 	return baseline.seenToFail() && o.Success > baseline.Success && o.clearlyBeats(baseline)
 }

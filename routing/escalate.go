@@ -62,8 +62,7 @@ func escalateTurn(options []option, s situation) choice {
 }
 
 // escalateTask takes a task of its own above every route that has failed and,
-// until outcomes say otherwise, no lower than the table would. Outcomes may show
-// that no stronger route is worth its price, and then the same one is tried again.
+// until outcomes say otherwise, no lower than the table would.
 func escalateTask(options []option, s situation) choice {
 	above := s.ordering(options)
 	stronger := keep(options, func(o option) bool {
@@ -75,12 +74,7 @@ func escalateTask(options []option, s situation) choice {
 	}
 
 	best := stronger[0]
-	reason := "the best expected value among stronger routes"
-	again, ok := first(options, func(o option) bool { return o.Route == s.lastFailed() })
-	if ok && s.support.broad() && again.clearlyBeats(best) {
-		best = again
-		reason = "outcomes show no stronger route to be worth its price"
-	}
+	const reason = "the best expected value among stronger routes"
 	return orTrial(choice{route: best.Route, reason: reason, chance: 1}, best, stronger, s)
 }
 

@@ -80,10 +80,8 @@ const (
 	assumedRepeat       = 0.25             // the share of turns that just keep the phase before
 	assumedRequestTime  = 10 * time.Second // from one request to the next
 
-	// How many observations a default is worth: for a figure of one phase, and for
-	// one of all turns.
-	phaseDefaultWeight   = 5
-	overallDefaultWeight = 20
+	// defaultWeight is how many observations a default is worth.
+	defaultWeight = 8
 )
 
 // Observe takes in one turn. The order of turns does not matter.
@@ -117,10 +115,9 @@ func (h *Habits) Observe(t Turn) {
 	h.Pauses[band]++
 }
 
-// blend returns the mean of n observations that add up to total, and of a
-// default that is worth so many observations.
-func blend[N int | int64 | time.Duration](total N, n int, assumed, weight float64) float64 {
-	return (float64(total) + weight*assumed) / (float64(n) + weight)
+// blend returns the mean of n observations that add up to total, and of a default.
+func blend[N int | int64 | time.Duration](total N, n int, assumed float64) float64 {
+	return (float64(total) + defaultWeight*assumed) / (float64(n) + defaultWeight)
 }
 
 func assumed(phase Phase) (share, requests float64) {
@@ -144,18 +141,18 @@ func (h Habits) turns() int {
 func (h Habits) size(phase Phase) turnSize {
 	own := h.Phases[phase]
 	_, requests := assumed(phase)
-	duration := blend(own.Duration, own.Turns, requests*float64(assumedRequestTime), phaseDefaultWeight)
+	duration := blend(own.Duration, own.Turns, requests*float64(assumedRequestTime))
 	return turnSize{
-		requests: blend(own.Requests, own.Turns, requests, phaseDefaultWeight),
-		output:   blend(own.Output, own.Turns, requests*typicalOutput, phaseDefaultWeight),
-		growth:   blend(own.Growth, own.Turns, requests*typicalWrite, phaseDefaultWeight),
+		requests: blend(own.Requests, own.Turns, requests),
+		output:   blend(own.Output, own.Turns, requests*typicalOutput),
+		growth:   blend(own.Growth, own.Turns, requests*typicalWrite),
 		duration: time.Duration(duration),
 	}
 }
 
 // ending returns the chance that a turn is the last of its session.
 func (h Habits) ending() float64 {
-	return blend(h.Sessions, h.turns(), 1.0/assumedSessionTurns, overallDefaultWeight)
+	return blend(h.Sessions, h.turns(), 1.0/assumedSessionTurns)
 }
 
 // sequence returns, for each of some phases, the chance that each of them comes next.
@@ -171,11 +168,11 @@ func (h Habits) sequence(phases []Phase) [][]float64 {
 		next[i] = make([]float64, len(phases))
 		for j, to := range phases {
 			share, _ := assumed(to)
-			expected := (1 - assumedRepeat) * blend(h.Phases[to].Turns, turns, share, overallDefaultWeight)
+			expected := (1 - assumedRepeat) * blend(h.Phases[to].Turns, turns, share)
 			if to == from {
 				expected += assumedRepeat
 			}
-			next[i][j] = blend(seen[to], followed, expected, phaseDefaultWeight)
+			next[i][j] = blend(seen[to], followed, expected)
 		}
 	}
 	return next
@@ -195,7 +192,7 @@ func (h Habits) pausesWithin(limit time.Duration) (share float64, mean time.Dura
 		if to <= from {
 			break
 		}
-		inBand := blend(h.Pauses[i], pauses, band.assumed, overallDefaultWeight)
+		inBand := blend(h.Pauses[i], pauses, band.assumed)
 		within := inBand * float64(to-from) / float64(band.upTo-from)
 		share += within
 		total += within * float64(from+to) / 2

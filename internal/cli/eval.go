@@ -11,7 +11,9 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/eval"
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/textio"
+	"example.com/router/routing"
 )
 
 // The most that eval may be asked to replay.
@@ -38,7 +40,7 @@ type evalFile struct {
 }
 
 func evalCommand(c *console) *cobra.Command {
-	var o eval.Options
+	o := eval.Options{Policy: models.Policy()}
 	cmd := &cobra.Command{
 		Use:   "eval FILE[#ROUTES]...",
 		Short: "Measure the router on known outcomes or labelled prompts",
@@ -77,18 +79,18 @@ Labelled prompts are in order within each conversation:
 	f.Uint64Var(&o.Seed, "seed", 1, "the seed of every random draw")
 	f.IntVar(&o.Repeats, "repeats", 2, "how many times a table's four folds are drawn")
 	f.IntVar(&o.Tasks, "tasks", 400, "how many tasks the router lives through before it is scored")
-	f.BoolVar(&o.Brief, "brief", false, "leave out the other prefer settings and thin feedback")
+	f.BoolVar(&o.Brief, "brief", false, "leave out the other prefer settings, thin feedback and the mock judge")
 	return cmd
 }
 
 func (c *console) evaluate(ctx context.Context, names []string, o eval.Options) (r evalReport, err error) {
 	inputs := make([]eval.Input, len(names))
 	for i, name := range names {
-		if inputs[i], err = c.readEvalInput(name); err != nil {
+		if inputs[i], err = c.readEvalInput(name, o.Policy); err != nil {
 			return r, err
 		}
 	}
-	if o.Embedder, err = c.engine.PatientEmbedder(); err != nil {
+	if o.Embedder, err = c.engine.Embedder(); err != nil {
 		return r, err
 	}
 	r = evalReport{Seed: o.Seed, Repeats: o.Repeats, Tasks: o.Tasks, Embedder: o.Embedder.Space()}
@@ -119,7 +121,7 @@ func (c *console) evaluate(ctx context.Context, names []string, o eval.Options) 
 }
 
 // readEvalInput reads FILE or FILE#ROUTES. A file's own name may hold a #.
-func (c *console) readEvalInput(name string) (eval.Input, error) {
+func (c *console) readEvalInput(name string, policy routing.Policy) (eval.Input, error) {
 	var only string
 	if _, err := os.Stat(c.engine.Abs(name)); err != nil {
 		if at := strings.LastIndexByte(name, '#'); at > 0 {
@@ -131,7 +133,7 @@ func (c *console) readEvalInput(name string) (eval.Input, error) {
 		return eval.Input{}, err
 	}
 	defer f.Close()
-	in, err := eval.Read(f, only)
+	in, err := eval.Read(f, only, policy)
 	if err != nil {
 		return in, fmt.Errorf("%s: %w", name, err)
 	}
@@ -144,7 +146,8 @@ func printEval(p *ui.Page, r evalReport) {
 		switch {
 		case file.Ladder != nil:
 			l := file.Ladder
-			p.Text(ui.Plain, "%s on %d routes. Always taking the strongest solves %s for %s a task; the table gives shares of that.",
+			p.Text(ui.Plain, "%s on %d routes. Always taking the strongest solves %s for %s a task; "+
+				"the table gives shares of that.",
 				textio.Plural(l.Tasks, "task"), l.Routes, textio.Percent(l.Solves), textio.USD(l.Costs))
 			printScores(p, l.Scores)
 			p.Text(ui.Faint, "The router's commonest chain: %s.", strings.Join(l.Router.Chain, ", "))
@@ -161,7 +164,8 @@ func printEval(p *ui.Page, r evalReport) {
 		printScores(p, *r.Average)
 	}
 	p.Printf("")
-	p.Text(ui.Faint, "Seed %d, embedder %s, 95%% intervals in brackets. Costs are estimates: no API was called.", r.Seed, r.Embedder)
+	p.Text(ui.Faint, "Seed %d, embedder %s, 95%% intervals in brackets. Costs are estimates: no API was called.",
+		r.Seed, r.Embedder)
 }
 
 func printScores(p *ui.Page, s eval.Scores) {
@@ -171,25 +175,33 @@ func printScores(p *ui.Page, s eval.Scores) {
 		table.Row(ui.Plain, score.Name, percentWithin(score.Solved), percentWithin(score.Cost))
 	}
 	table.Row(ui.Strong, s.Router.Name, percentWithin(s.Router.Solved), percentWithin(s.Router.Cost))
-	for _, score := range slices.Concat(s.Prefer, s.Thin) {
+	for _, score := range slices.Concat(s.Prefer, s.Thin, s.Judged) {
 		table.Row(ui.Plain, score.Name, percentWithin(score.Solved), percentWithin(score.Cost))
 	}
 	p.Table(&table)
+	if len(s.Judged) > 0 {
+		p.Text(ui.Faint, "The mock judge is a simulation: it errs at random, and no real judge was measured.")
+	}
 }
 
 func printPhases(p *ui.Page, r *eval.Phases) {
 	p.Text(ui.Plain, "%s in %s.", textio.Plural(r.Prompts, "prompt"), textio.Plural(r.Conversations, "conversation"))
 	phases := ui.Table{Right: "lrr"}
 	phases.Row(ui.Faint, "phase", "empty bank", "after learning")
-	phases.Row(ui.Strong, "right", percentWithin(r.Cold.Right), percentWithin(r.Learned.Right))
-	phases.Row(ui.Plain, "abstained", percentWithin(r.Cold.Abstained), percentWithin(r.Learned.Abstained))
-	phases.Row(ui.Plain, "demanding as mechanical", percentWithin(r.Cold.Slighted), percentWithin(r.Learned.Slighted))
-	phases.Row(ui.Plain, "calibration error", percentWithin(r.Cold.Miscalibration), percentWithin(r.Learned.Miscalibration))
+	row := func(style ui.Style, name string, cold, learned eval.Figure) {
+		phases.Row(style, name, percentWithin(cold), percentWithin(learned))
+	}
+	row(ui.Strong, "right", r.Cold.Right, r.Learned.Right)
+	row(ui.Plain, "abstained", r.Cold.Abstained, r.Learned.Abstained)
+	row(ui.Plain, "demanding as mechanical", r.Cold.Slighted, r.Learned.Slighted)
+	row(ui.Plain, "calibration error", r.Cold.Miscalibration, r.Learned.Miscalibration)
 	p.Table(&phases)
 	p.Printf("")
-	p.Text(ui.Plain, "Corrections: precision %s, recall %s.", percentWithin(r.Corrections.Precision), percentWithin(r.Corrections.Recall))
+	p.Text(ui.Plain, "Corrections: precision %s, recall %s.",
+		percentWithin(r.Corrections.Precision), percentWithin(r.Corrections.Recall))
 	p.Printf("")
-	p.Text(ui.Plain, "Estimated cost with an empty bank, as a share of an unrouted Opus session:")
+	p.Text(ui.Plain, "Estimated cost with an empty bank, as a share of an unrouted session. "+
+		"Every turn is taken to be of one size; router tune replays real ones.")
 	bills := ui.Table{Right: "lrr"}
 	bills.Row(ui.Faint, "session", "by phase", "with escalation")
 	for _, b := range r.Bills {

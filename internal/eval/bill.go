@@ -6,7 +6,7 @@ import (
 	"example.com/router/routing"
 )
 
-// A Bill estimates what prompts cost in a routed Opus session with an empty bank,
+// A Bill estimates what prompts cost in a routed session with an empty bank,
 // as a share of the same session unrouted. Every turn is taken to be of one size,
 // and is priced by the catalogue's index for its effort.
 type Bill struct {
@@ -31,24 +31,25 @@ func (l lab) bills(ctx context.Context, o Options, talks [][]Prompt) (bills []Bi
 	return bills, nil
 }
 
-func (l lab) bill(ctx context.Context, o Options, talks [][]Prompt, effort routing.Effort, escalating bool) (Figure, error) {
+func (l lab) bill(
+	ctx context.Context, o Options, talks [][]Prompt, effort routing.Effort, escalating bool,
+) (Figure, error) {
 	session := routing.Route{Model: l.policy.Resolve(l.policy.Defaults.Unrouted.Model), Effort: effort}
 	costs := make([][]float64, len(talks))
 	for i, talk := range talks {
-		var last routing.Decision
-		var failed []routing.Route
+		req := routing.Request{Scope: routing.MainLoop, Unrouted: session}
 		for turn, p := range talk {
-			if escalating && corrects(talk, turn) {
-				failed = append(failed, last.Route)
-			} else {
-				failed = nil
+			if !escalating || !corrects(talk, turn) {
+				req.Failed = nil
 			}
-			var err error
-			last, err = l.decide(ctx, routing.Request{Task: p.Text, Scope: routing.MainLoop, Unrouted: session, Previous: last.Phase, Failed: failed})
+			req.Task = p.Text
+			d, err := l.decide(ctx, req)
 			if err != nil {
 				return Figure{}, err
 			}
-			costs[i] = append(costs[i], l.policy.Catalog.TypicalCost(last.Route, 0))
+			costs[i] = append(costs[i], l.policy.Catalog.TypicalCost(d.Route, 0))
+			req.Previous = d.Phase
+			req.Failed = append(req.Failed, d.Route) // should the next prompt correct it
 		}
 	}
 	unrouted := l.policy.Catalog.TypicalCost(session, 0)

@@ -1,7 +1,7 @@
 // Package eval measures the router on tasks whose outcomes or phases are known.
 //
 // Every figure comes from the real [routing.Decide] and the real bank, in scratch
-// folders, under the default policy. The same input and seed give the same report.
+// folders. The same input and seed give the same report.
 package eval
 
 import (
@@ -25,10 +25,11 @@ const folds = 4
 
 // Options says how to measure.
 type Options struct {
+	Policy   routing.Policy // of a user with no config
 	Seed     uint64
 	Repeats  int            // how many times the folds are drawn
 	Tasks    int            // how many tasks the router lives through before it is scored
-	Brief    bool           // leave out the other preferences and thin feedback
+	Brief    bool           // leave out the other preferences, thin feedback and the mock judge
 	Embedder embed.Embedder // by default the built-in one
 }
 
@@ -59,42 +60,63 @@ type lab struct {
 const project = "eval"
 
 // inLabs returns the results of n experiments, each run in an empty lab of its own.
-func inLabs[T any](ctx context.Context, o Options, policy routing.Policy, n int, experiment func(ctx context.Context, l lab, run int) (T, error)) ([]T, error) {
+func inLabs[T any](
+	ctx context.Context,
+	o Options,
+	policy routing.Policy,
+	n int,
+	experiment func(ctx context.Context, l lab, run int) (T, error),
+) ([]T, error) {
 	results := make([]T, n)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for run := range n {
-		group.Go(func() (err error) {
-			dir, err := os.MkdirTemp("", "router-eval")
-			if err != nil {
+		group.Go(func() error {
+			return withScratchBank(ctx, o.Embedder, func(bank *reasoningbank.Bank) (err error) {
+				results[run], err = experiment(ctx, lab{bank: bank, policy: policy}, run)
 				return err
-			}
-			defer os.RemoveAll(dir)
-			stopped := func() time.Time { return time.Unix(0, 0) }
-			bank, err := reasoningbank.Open(ctx, dir, reasoningbank.Options{Embedder: o.Embedder, Now: stopped})
-			if err != nil {
-				return err
-			}
-			results[run], err = experiment(ctx, lab{bank, policy}, run)
-			return errors.Join(err, bank.Close())
+			})
 		})
 	}
 	return results, group.Wait()
+}
+
+// withScratchBank calls use with an empty bank whose clock stands still, and then removes it.
+func withScratchBank(ctx context.Context, embedder embed.Embedder, use func(*reasoningbank.Bank) error) error {
+	dir, err := os.MkdirTemp("", "router-eval")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	stopped := func() time.Time { return time.Unix(0, 0) }
+	bank, err := reasoningbank.Open(ctx, dir, reasoningbank.Options{Embedder: embedder, Now: stopped})
+	if err != nil {
+		return err
+	}
+	if err := use(bank); err != nil {
+		return errors.Join(err, bank.Close())
+	}
+	return bank.Close()
 }
 
 func (l lab) decide(ctx context.Context, req routing.Request) (routing.Decision, error) {
 	if err := ctx.Err(); err != nil {
 		return routing.Decision{}, err
 	}
-	req.Project, req.Brief = project, true
+	req.Project = project
+	req.Brief = true
 	return routing.Decide(ctx, l.policy, l.bank, req)
 }
 
 // attempt returns the record of a task that was done as decided.
 func attempt(d routing.Decision) trajectories.Trajectory {
 	return trajectories.Trajectory{
-		Kind: trajectories.KindTurn, Task: d.Task, Project: project, Route: d.Route,
-		Phase: d.Phase, PhaseSource: trajectories.PhaseGuessed,
+		Kind:        trajectories.KindTurn,
+		Task:        d.Task,
+		Project:     project,
+		Route:       d.Route,
+		Phase:       d.Phase,
+		PhaseSource: trajectories.PhaseGuessed,
 	}
 }
 

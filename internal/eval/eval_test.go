@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 )
 
@@ -39,6 +40,7 @@ func ladderOf(n int, routes string, kinds ...kind) *Table {
 
 func ladderReport(t *testing.T, table *Table, o Options) *Ladder {
 	t.Helper()
+	o.Policy = testpolicy.New()
 	l, err := table.Ladder(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
@@ -50,7 +52,8 @@ func TestAChainPaysForEveryAttempt(t *testing.T) {
 	never, sure := outcome{0, 1}, outcome{1, 10}
 	got := chain{0, 1, 1}.expect(task{outcomes: []outcome{never, sure}}, full)
 	// Of the failures 70% are retried, and a tenth of those once more.
-	if want := (outcome{0.7, 1 + 7 + 0.7}); math.Abs(got.solved-want.solved) > 1e-9 || math.Abs(got.cost-want.cost) > 1e-9 {
+	want := outcome{solved: 0.7, cost: 1 + 7 + 0.7}
+	if math.Abs(got.solved-want.solved) > 1e-9 || math.Abs(got.cost-want.cost) > 1e-9 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -101,7 +104,7 @@ type period struct {
 // on each route.
 func lifeOf(t *testing.T, periods ...period) (shares [][]float64) {
 	t.Helper()
-	policy, o := periods[0].table.disguise(), Options{Seed: 1}
+	policy, o := periods[0].table.disguise(testpolicy.New()), Options{Seed: 1}
 	_, err := inLabs(t.Context(), o, policy, 1, func(ctx context.Context, l lab, _ int) (struct{}, error) {
 		const unseen = 40
 		random, next := o.random(0), unseen
@@ -137,8 +140,10 @@ func world(outcomes ...outcome) *Table {
 
 func TestTheRouterLeavesAModelThatGetsWorse(t *testing.T) {
 	t.Parallel()
-	before, after := world(outcome{0.9, 1}, outcome{0.9, 3}, outcome{0.9, 9}), world(outcome{0.3, 1}, outcome{0.9, 3}, outcome{0.9, 9})
-	if shares := lifeOf(t, period{before, 400, full, 3}, period{after, 150, full, 3}); shares[0][0] < 0.8 || shares[1][0] > 0.2 {
+	before := world(outcome{0.9, 1}, outcome{0.9, 3}, outcome{0.9, 9})
+	after := world(outcome{0.3, 1}, outcome{0.9, 3}, outcome{0.9, 9})
+	shares := lifeOf(t, period{before, 400, full, 3}, period{after, 150, full, 3})
+	if shares[0][0] < 0.8 || shares[1][0] > 0.2 {
 		t.Errorf("shares before and after: %.2f", shares)
 	}
 }
@@ -146,7 +151,8 @@ func TestTheRouterLeavesAModelThatGetsWorse(t *testing.T) {
 func TestTheRouterFindsANewModel(t *testing.T) {
 	t.Parallel()
 	table := world(outcome{0.6, 4}, outcome{0.8, 9}, outcome{0.9, 2})
-	if shares := lifeOf(t, period{table, 400, full, 2}, period{table, 200, full, 3}); shares[1][2] < 0.8 {
+	shares := lifeOf(t, period{table, 400, full, 2}, period{table, 200, full, 3})
+	if shares[1][2] < 0.8 {
 		t.Errorf("shares before and after: %.2f", shares)
 	}
 }
@@ -163,8 +169,36 @@ func TestMoreOutcomesNeverMakeItWorse(t *testing.T) {
 func TestThinFeedbackDoesNotDriftDown(t *testing.T) {
 	t.Parallel()
 	table := world(outcome{0.6, 0.5}, outcome{0.8, 2}, outcome{0.85, 12})
-	if shares := lifeOf(t, period{table, 0, thin, 3}, period{table, 400, thin, 3}); shares[0][1] < 0.9 || shares[1][0] > shares[0][0] {
+	shares := lifeOf(t, period{table, 0, thin, 3}, period{table, 400, thin, 3})
+	if shares[0][1] < 0.9 || shares[1][0] > shares[0][0] {
 		t.Errorf("shares before and after: %.2f", shares)
+	}
+}
+
+func TestAGoodJudgeMakesUpForThinFeedback(t *testing.T) {
+	t.Parallel()
+	table := world(outcome{0.1, 1}, outcome{0.3, 3}, outcome{0.9, 5})
+	unchecked := feedback{judge: &mockJudge{wrong: 0.1}}
+	shares := lifeOf(t, period{table, 0, unchecked, 3}, period{table, 120, unchecked, 3})
+	if shares[0][2] > 0.1 || shares[1][2] < 0.7 {
+		t.Errorf("shares before and after: %.2f", shares)
+	}
+}
+
+func TestTheIntervalOfACalibrationErrorHoldsIt(t *testing.T) {
+	// In every band of confidence, exactly that share of the guesses is right.
+	talks := make([][]guess, 20)
+	for i := range 1000 {
+		tenths := i/10%9 + 1
+		g := guess{Answer: routing.Answer{Phase: routing.Plan, Confidence: float64(tenths)/10 + 0.01}, want: routing.Write}
+		if i%10 < tenths {
+			g.want = routing.Plan
+		}
+		talks[i%19] = append(talks[i%19], g)
+	}
+	f := bootstrap(Options{}.random(0), talks, miscalibration)
+	if f.Low < 0 || f.Low > f.Value || f.High <= f.Value {
+		t.Errorf("got %.3f (%.3f to %.3f)", f.Value, f.Low, f.High)
 	}
 }
 
@@ -182,8 +216,10 @@ func TestAPGR(t *testing.T) {
 
 func TestTextThatTellsTheGapIsUsed(t *testing.T) {
 	t.Parallel()
-	table := ladderOf(200, "weak strong", kind{"name the capital", []outcome{{solved: 0.9}, {solved: 0.9}}}, kind{"prove the theorem", []outcome{{solved: 0.3}, {solved: 0.9}}})
-	g, err := table.Gap(t.Context(), Options{Seed: 1, Repeats: 1})
+	table := ladderOf(200, "weak strong",
+		kind{"name the capital", []outcome{{solved: 0.9}, {solved: 0.9}}},
+		kind{"prove the theorem", []outcome{{solved: 0.3}, {solved: 0.9}}})
+	g, err := table.Gap(t.Context(), Options{Policy: testpolicy.New(), Seed: 1, Repeats: 1})
 	// A perfect ranking gives 0.75.
 	if err != nil || g.Strong != "strong" || g.APGR.Value < 0.7 || g.APGR.Low > g.APGR.Value || g.APGR.High < g.APGR.Value {
 		t.Errorf("got %+v, %v", g, err)
@@ -194,19 +230,27 @@ func TestMiscalibration(t *testing.T) {
 	answer := func(confidence float64, want routing.Phase) guess {
 		return guess{Answer: routing.Answer{Phase: routing.Plan, Confidence: confidence}, want: want}
 	}
-	guesses := []guess{answer(0.5, routing.Plan), answer(0.5, routing.Write), answer(1, routing.Plan), answer(1, routing.Write), {want: routing.Plan}}
+	guesses := []guess{
+		answer(0.5, routing.Plan),
+		answer(0.5, routing.Write),
+		answer(1, routing.Plan),
+		answer(1, routing.Write),
+		{want: routing.Plan},
+	}
 	if got := miscalibration([][]guess{guesses}); got != 0.25 {
 		t.Errorf("got %v, want 0.25", got)
 	}
 }
 
 func TestNoRealNameReachesTheRouter(t *testing.T) {
-	table := ladderOf(4, "claude-opus-5-5@low claude-opus-5-5@max claude-haiku-5-5", kind{"", []outcome{{1, 2}, {1, 6}, {1, 1}}})
-	policy := table.disguise()
+	table := ladderOf(4, "claude-opus-5-5@low claude-opus-5-5@max claude-haiku-5-5",
+		kind{"", []outcome{{1, 2}, {1, 6}, {1, 1}}})
+	policy := table.disguise(testpolicy.New())
 	if got, want := fmt.Sprint(policy.Candidates), "[model-1@low model-1@max model-2]"; got != want {
 		t.Errorf("candidates %s, want %s", got, want)
 	}
-	if got := policy.Catalog.Specs["model-1"].Input / policy.Catalog.Specs["model-2"].Input; math.Abs(got-4) > 1e-9 {
+	got := policy.Catalog.Specs["model-1"].Input / policy.Catalog.Specs["model-2"].Input
+	if math.Abs(got-4) > 1e-9 {
 		t.Errorf("the prices differ %v times, and the mean costs 4", got)
 	}
 }
@@ -215,7 +259,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(strings.Repeat(`{"text":"a","outcomes":{"a@low":{"score":1,"cost":2},"b":{"score":0,"cost":0}}}`+"\n", folds))
 	f.Add(strings.Repeat(`{"text":"a","phase":"plan","conversation":1}`+"\n", folds))
 	f.Fuzz(func(t *testing.T, data string) {
-		in, err := Read(strings.NewReader(data), "")
+		in, err := Read(strings.NewReader(data), "", testpolicy.New())
 		if err != nil {
 			return
 		}
@@ -223,7 +267,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("read as both kinds or neither: %+v", in)
 		}
 		if in.Table != nil {
-			if _, err := json.Marshal(in.Table.disguise().Catalog); err != nil {
+			if _, err := json.Marshal(in.Table.disguise(testpolicy.New()).Catalog.Specs); err != nil {
 				t.Fatal(err)
 			}
 		}

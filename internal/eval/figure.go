@@ -34,10 +34,21 @@ func bootstrap[T any](random *rand.Rand, groups [][]T, measure func([][]T) float
 	return figure(measure(groups), values)
 }
 
+// figure returns a value with the interval of its resamples.
+//
+// Resampling adds noise, which pushes a measure of distance, such as calibration
+// error, away from zero. So the interval is moved until its median is the value.
+// It goes neither below zero nor above all that was seen.
 func figure(value float64, resampled []float64) Figure {
 	const tail = resamples / 40
 	sorted := slices.Sorted(slices.Values(resampled))
-	return Figure{value, sorted[tail], sorted[resamples-1-tail], resampled}
+	bias := sorted[resamples/2] - value
+	return Figure{
+		Value:     value,
+		Low:       max(sorted[tail]-bias, min(sorted[0], value, 0)),
+		High:      min(sorted[resamples-1-tail]-bias, max(sorted[resamples-1], value)),
+		resampled: resampled,
+	}
 }
 
 // ratio measures the sum of one part of each observation over the sum of another.
@@ -47,7 +58,8 @@ func ratio[T any](random *rand.Rand, groups [][]T, parts func(T) (above, below f
 		for _, group := range groups {
 			for _, o := range group {
 				a, b := parts(o)
-				above, below = above+a, below+b
+				above += a
+				below += b
 			}
 		}
 		if below == 0 {
@@ -74,7 +86,9 @@ func one(b bool) float64 {
 
 // mean averages figures that were measured apart.
 func mean(figures []Figure) Figure {
-	n, value, values := float64(len(figures)), 0.0, make([]float64, resamples)
+	n := float64(len(figures))
+	values := make([]float64, resamples)
+	var value float64
 	for _, f := range figures {
 		value += f.Value / n
 		for i, v := range f.resampled {

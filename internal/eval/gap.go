@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"example.com/router/routing"
@@ -29,26 +30,14 @@ type call struct{ expected, actual float64 }
 func (t *Table) Gap(ctx context.Context, o Options) (*Gap, error) {
 	strong := t.strongest()
 	weak := 1 - strong
-	runs, err := inLabs(ctx, o, t.disguise(), o.Repeats*folds, func(ctx context.Context, l lab, run int) (calls []call, err error) {
+	experiment := func(ctx context.Context, l lab, run int) ([]call, error) {
 		train, test := o.split(len(t.tasks), run)
-		random := o.random(run)
-		var records []trajectories.Trajectory
-		for _, i := range train {
-			d, err := l.decide(ctx, routing.Request{Task: t.tasks[i].text})
-			if err != nil {
-				return nil, err
-			}
-			for route, outcome := range t.tasks[i].outcomes {
-				record := attempt(d)
-				record.Route, record.Verdict = l.policy.Candidates[route], verdict(random.Float64() < outcome.solved)
-				records = append(records, record)
-			}
-		}
-		if _, err := l.bank.Record(ctx, records...); err != nil {
+		if err := l.learnAll(ctx, pick(t.tasks, train), o.random(run)); err != nil {
 			return nil, err
 		}
-		for _, i := range test {
-			d, err := l.decide(ctx, routing.Request{Task: t.tasks[i].text})
+		var calls []call
+		for _, task := range pick(t.tasks, test) {
+			d, err := l.decide(ctx, routing.Request{Task: task.text})
 			if err != nil {
 				return nil, err
 			}
@@ -56,15 +45,43 @@ func (t *Table) Gap(ctx context.Context, o Options) (*Gap, error) {
 			for _, c := range d.Candidates {
 				success[c.Route] = c.Success
 			}
-			outcomes, routes := t.tasks[i].outcomes, l.policy.Candidates
-			calls = append(calls, call{success[routes[strong]] - success[routes[weak]], outcomes[strong].solved - outcomes[weak].solved})
+			routes := l.policy.Candidates
+			calls = append(calls, call{
+				expected: success[routes[strong]] - success[routes[weak]],
+				actual:   task.outcomes[strong].solved - task.outcomes[weak].solved,
+			})
 		}
 		return calls, nil
-	})
+	}
+	runs, err := inLabs(ctx, o, t.disguise(o.Policy), o.Repeats*folds, experiment)
 	if err != nil {
 		return nil, err
 	}
-	return &Gap{len(t.tasks), t.names[strong], t.names[weak], bootstrap(o.random(0), runs, apgr)}, nil
+	return &Gap{
+		Tasks:  len(t.tasks),
+		Strong: t.names[strong],
+		Weak:   t.names[weak],
+		APGR:   bootstrap(o.random(0), runs, apgr),
+	}, nil
+}
+
+// learnAll records one attempt at each task on every route.
+func (l lab) learnAll(ctx context.Context, tasks []task, random *rand.Rand) error {
+	var records []trajectories.Trajectory
+	for _, task := range tasks {
+		d, err := l.decide(ctx, routing.Request{Task: task.text})
+		if err != nil {
+			return err
+		}
+		for route, outcome := range task.outcomes {
+			record := attempt(d)
+			record.Route = l.policy.Candidates[route]
+			record.Verdict = verdict(random.Float64() < outcome.solved)
+			records = append(records, record)
+		}
+	}
+	_, err := l.bank.Record(ctx, records...)
+	return err
 }
 
 // apgr is the area under the curve of gain against the share of strong calls, over
@@ -72,7 +89,8 @@ func (t *Table) Gap(ctx context.Context, o Options) (*Gap, error) {
 func apgr(runs [][]call) float64 {
 	var area, whole float64
 	for _, run := range runs {
-		ranked := slices.SortedStableFunc(slices.Values(run), func(a, b call) int { return cmp.Compare(b.expected, a.expected) })
+		ranked := slices.Clone(run)
+		slices.SortStableFunc(ranked, func(a, b call) int { return cmp.Compare(b.expected, a.expected) })
 		for i, c := range ranked {
 			area += c.actual * (1 - (float64(i)+0.5)/float64(len(ranked)))
 			whole += c.actual

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
@@ -51,19 +50,22 @@ type row struct {
 }
 
 // Read reads JSON Lines of either kind. Of a table it keeps the routes whose names
-// contain only.
-func Read(r io.Reader, only string) (in Input, err error) {
-	policy, lines, size := models.Policy(), 0, 0
+// contain only. A prompt's phase must be one of the policy's.
+func Read(r io.Reader, only string, policy routing.Policy) (Input, error) {
+	var in Input
+	var lines, size int
 	for line, err := range textio.Lines(r) {
 		if err != nil {
 			return in, err
 		}
-		if lines, size = lines+1, size+len(line.Data); lines > maxLines || size > maxBytes {
+		lines++
+		size += len(line.Data)
+		if lines > maxLines || size > maxBytes {
 			return in, fmt.Errorf("the file is over the limit of %d lines or %d MiB", maxLines, maxBytes>>20)
 		}
-		var row row
-		if err := json.Unmarshal(line.Data, &row); err != nil {
-			return in, line.Wrap(textio.Plain(err))
+		row, err := parseRow(line.Data)
+		if err != nil {
+			return in, line.Wrap(err)
 		}
 		if err := in.add(row, only, policy); err != nil {
 			return in, line.Wrap(err)
@@ -73,6 +75,23 @@ func Read(r io.Reader, only string) (in Input, err error) {
 		return in, fmt.Errorf("it takes at least %d lines to hold some out, and there are %d", folds, lines)
 	}
 	return in, nil
+}
+
+func parseRow(line []byte) (row, error) {
+	const remedy = "write JSON Lines, with one whole object on each line"
+	switch {
+	case line[0] == '[':
+		return row{}, errors.New("this is a JSON list; " + remedy + ", as jq -c '.[]' does")
+	case line[0] != '{':
+		return row{}, errors.New("this is no JSON object; " + remedy)
+	case line[len(line)-1] != '}':
+		return row{}, errors.New("the object does not end with its line; " + remedy)
+	}
+	var r row
+	if err := json.Unmarshal(line, &r); err != nil {
+		return row{}, textio.Plain(err)
+	}
+	return r, nil
 }
 
 func (in *Input) add(r row, only string, policy routing.Policy) (err error) {
@@ -94,7 +113,7 @@ func (in *Input) add(r row, only string, policy routing.Policy) (err error) {
 		return errors.New("labelled prompts have no routes to pick from")
 	case r.Phase == "":
 		return errors.New(`no "phase", which a labelled prompt needs; a table of outcomes has "outcomes" on every line`)
-	case !strings.EqualFold(r.Phase, string(routing.Continue)):
+	case !strings.EqualFold(strings.TrimSpace(r.Phase), string(routing.Continue)):
 		p.Phase, err = policy.ParsePhase(r.Phase)
 	}
 	in.Prompts = append(in.Prompts, p)
@@ -123,9 +142,11 @@ func newTable(first row, only string) (*Table, error) {
 		return !strings.Contains(strings.ToLower(name), strings.ToLower(only))
 	})}
 	if len(t.names) < 2 || len(t.names) > maxRoutes {
-		return nil, fmt.Errorf("it takes from 2 to %d routes, and %d are picked of: %s", maxRoutes, len(t.names), strings.Join(all, ", "))
+		return nil, fmt.Errorf("it takes from 2 to %d routes, and %d are picked of: %s",
+			maxRoutes, len(t.names), strings.Join(all, ", "))
 	}
-	if t.priced = first.Outcomes[t.names[0]].Cost != nil; !t.priced && len(t.names) != 2 {
+	t.priced = first.Outcomes[t.names[0]].Cost != nil
+	if !t.priced && len(t.names) != 2 {
 		return nil, errors.New("a table without costs must have just two routes")
 	}
 	return t, nil

@@ -2,10 +2,13 @@ package eval
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
+	"example.com/router/reasoningbank/llm"
 	"example.com/router/routing"
+	"example.com/router/trajectories"
 )
 
 // What is assumed of the person or the check that judges each attempt.
@@ -15,32 +18,55 @@ const (
 	rejected = 0.1 // the share of successes that are taken for failures
 )
 
-// feedback is the share of attempts that get any verdict. One that gets none is
-// not retried.
-type feedback float64
+// feedback says which attempts get a verdict, and from whom.
+type feedback struct {
+	// checked is the share that a person or a check looks at. No other is retried.
+	checked float64
+	// judge, if there is one, gives its opinion of the others afterwards.
+	judge *mockJudge
+}
 
-const (
-	full feedback = 1
-	thin feedback = 0.1
+var (
+	full = feedback{checked: 1}
+	thin = feedback{checked: 0.1}
 )
+
+// A mockJudge stands in for a model that judges attempts. Its mistakes are
+// independent coin flips, which those of a real one are not.
+type mockJudge struct{ wrong float64 }
+
+// verdict returns the judge's opinion of an attempt, with the weight that it would
+// have earned against a hundred verified outcomes of each kind.
+func (j mockJudge) verdict(solved bool, random *rand.Rand) trajectories.Verdict {
+	const measured = 100
+	agreed := int(math.Round(measured * (1 - j.wrong)))
+	agreement := llm.Agreement{Successes: measured, AgreedSuccesses: agreed, Failures: measured, AgreedFailures: agreed}
+	v := verdict(solved != (random.Float64() < j.wrong))
+	v.By = trajectories.ByModel
+	v.Trust = agreement.Trust()
+	return v
+}
 
 // A chain is the routes of a task's attempts, for as long as they are rejected.
 type chain [attempts]int
 
 func always(route int) chain { return chain{route, route, route} }
 
+// rejection returns the chance that an attempt is taken for a failure, if it is checked.
+func (o outcome) rejection() float64 { return o.solved*rejected + (1-o.solved)*noticed }
+
 // expect returns the chance that a chain leaves a task solved, and what it is
 // expected to cost. The last attempt stands, whatever is thought of it.
 func (c chain) expect(t task, f feedback) (total outcome) {
 	reached := 1.0
 	for i, route := range c {
-		o, judged := t.outcomes[route], float64(f)
+		o, judged := t.outcomes[route], f.checked
 		if i == attempts-1 {
 			judged = 0
 		}
 		total.cost += reached * o.cost
 		total.solved += reached * o.solved * (1 - judged*rejected)
-		reached *= judged * (o.solved*rejected + (1-o.solved)*noticed)
+		reached *= judged * o.rejection()
 	}
 	return total
 }
@@ -57,14 +83,23 @@ func (l lab) live(ctx context.Context, t task, f feedback, random *rand.Rand) er
 		if err != nil {
 			return err
 		}
-		o, record := t.outcomes[route], attempt(d)
-		record.Failed, record.Cost = req.Failed, o.cost
-		accepted, judged := random.Float64() >= o.solved*rejected+(1-o.solved)*noticed, random.Float64() < float64(f)
-		if judged {
+		o := t.outcomes[route]
+		accepted := random.Float64() >= o.rejection()
+		checked := random.Float64() < f.checked
+		record := attempt(d)
+		record.Failed = req.Failed
+		record.Cost = o.cost
+		switch {
+		case checked:
 			record.Verdict = verdict(accepted)
+		case f.judge != nil:
+			record.Verdict = f.judge.verdict(random.Float64() < o.solved, random)
 		}
-		if _, err := l.bank.Record(ctx, record); err != nil || accepted || !judged {
+		if _, err := l.bank.Record(ctx, record); err != nil {
 			return err
+		}
+		if accepted || !checked {
+			break
 		}
 		req.Failed = append(req.Failed, d.Route)
 	}
@@ -87,40 +122,44 @@ func (l lab) plan(ctx context.Context, t task) (c chain, err error) {
 	return c, nil
 }
 
-// A trial is a held-out task and the chain that it was given.
-type trial struct {
+// A planned task is a held-out task and the chain that it was given.
+type planned struct {
 	task
 	chain chain
 }
 
-// replay lets routers live through training tasks, and returns their trials on
-// the held-out ones: for each of the ages, in ascending order, those of each run.
-func (t *Table) replay(ctx context.Context, o Options, prefer routing.Preference, f feedback, ages ...int) ([][][]trial, error) {
-	policy := t.disguise()
-	policy.Prefer = prefer
-	runs, err := inLabs(ctx, o, policy, o.Repeats*folds, func(ctx context.Context, l lab, run int) ([][]trial, error) {
+// plans holds the planned tasks of each run.
+type plans [][]planned
+
+// replay lets routers live through training tasks, and returns their plans for
+// the held-out ones at each of some ages, which are in ascending order.
+func (t *Table) replay(ctx context.Context, o Options, f feedback, ages ...int) ([]plans, error) {
+	experiment := func(ctx context.Context, l lab, run int) ([][]planned, error) {
 		train, test := o.split(len(t.tasks), run)
-		trials, random, lived := make([][]trial, len(ages)), o.random(run), 0
+		random := o.random(run)
+		atAge := make([][]planned, len(ages))
+		lived := 0
 		for i, age := range ages {
 			for ; lived < age; lived++ {
 				if err := l.live(ctx, t.tasks[train[random.IntN(len(train))]], f, random); err != nil {
 					return nil, err
 				}
 			}
-			for _, held := range test {
-				c, err := l.plan(ctx, t.tasks[held])
+			for _, task := range pick(t.tasks, test) {
+				c, err := l.plan(ctx, task)
 				if err != nil {
 					return nil, err
 				}
-				trials[i] = append(trials[i], trial{t.tasks[held], c})
+				atAge[i] = append(atAge[i], planned{task: task, chain: c})
 			}
 		}
-		return trials, nil
-	})
+		return atAge, nil
+	}
+	runs, err := inLabs(ctx, o, t.disguise(o.Policy), o.Repeats*folds, experiment)
 	if err != nil {
 		return nil, err
 	}
-	byAge := make([][][]trial, len(ages))
+	byAge := make([]plans, len(ages))
 	for i := range byAge {
 		for _, run := range runs {
 			byAge[i] = append(byAge[i], run[i])
@@ -135,31 +174,41 @@ const enough = 0.95
 
 // hindsight returns the cheapest chain that solves enough, knowing every outcome.
 func (t *Table) hindsight(allowed func(chain) bool) chain {
-	total := func(c chain) (sum outcome) {
-		for _, task := range t.tasks {
-			o := c.expect(task, full)
-			sum = outcome{sum.solved + o.solved, sum.cost + o.cost}
-		}
-		return sum
-	}
-	best, n := always(t.strongest()), len(t.names)
-	bar := total(best)
+	best := always(t.strongest())
+	bar := t.mean(best)
+	n := len(t.names)
 	for i := range n * n * n {
-		if c := (chain{i / n / n, i / n % n, i % n}); allowed(c) {
-			if o := total(c); o.solved >= enough*bar.solved && o.cost < bar.cost {
-				best, bar.cost = c, o.cost
-			}
+		c := chain{i / n / n, i / n % n, i % n}
+		if !allowed(c) {
+			continue
+		}
+		if o := t.mean(c); o.solved >= enough*bar.solved && o.cost < bar.cost {
+			best = c
+			bar.cost = o.cost
 		}
 	}
 	return best
 }
 
-// commonest returns the chain that most trials were given.
-func commonest(runs [][]trial) (most chain) {
+// mean returns what a chain comes to for one task, if every attempt is checked.
+func (t *Table) mean(c chain) outcome {
+	var mean outcome
+	for _, task := range t.tasks {
+		o := c.expect(task, full)
+		mean.solved += o.solved / float64(len(t.tasks))
+		mean.cost += o.cost / float64(len(t.tasks))
+	}
+	return mean
+}
+
+// commonest returns the chain that most tasks were given.
+func (p plans) commonest() chain {
+	var most chain
 	counts := map[chain]int{}
-	for _, trial := range slices.Concat(runs...) {
-		if counts[trial.chain]++; counts[trial.chain] > counts[most] {
-			most = trial.chain
+	for _, task := range slices.Concat(p...) {
+		counts[task.chain]++
+		if counts[task.chain] > counts[most] {
+			most = task.chain
 		}
 	}
 	return most
