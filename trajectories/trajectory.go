@@ -19,6 +19,7 @@ type Trajectory struct {
 	Project string    `json:"project"` // the root folder of its repository
 	Time    time.Time `json:"time"`    // when it began
 	Session string    `json:"session,omitempty"`
+	Key     string    `json:"key,omitempty"`    // the host's id for its prompt, or for the sub-agent
 	Agent   string    `json:"agent,omitempty"`  // the type of the sub-agent
 	Origin  string    `json:"origin,omitempty"` // who it came from; empty for the user's own
 

@@ -58,6 +58,7 @@ const (
 	SignApproval   Sign = "approval"   // the next prompt approved of it
 	SignAccepted   Sign = "accepted"   // the user had its plan or proposal carried out
 	SignCommitted  Sign = "committed"  // the user then committed or merged its work
+	SignDone       Sign = "done"       // the commit or push that it was asked for went through
 	SignCorrection Sign = "correction" // the next prompt corrected it
 	SignDiscarded  Sign = "discarded"  // its changes were thrown away
 	SignResent     Sign = "resent"     // the same task went to another sub-agent
@@ -70,7 +71,8 @@ const (
 	SignAPIError   Sign = "api-error"  // a request failed
 	SignInterrupt  Sign = "interrupt"  // the user stopped it
 	SignRejection  Sign = "rejection"  // the user refused its last tool call
-	SignFlaky      Sign = "flaky"      // a check that it left failing later passed with no fix
+	SignCleared    Sign = "cleared"    // a check that it left failing turned out to be flaky, or broken before
+	SignRestored   Sign = "restored"   // the revert of its commit was reverted
 )
 
 // A Judge is who gave a verdict.

@@ -52,7 +52,7 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 	defer stop()
 	bar := ui.NewBar(c.Stderr, c.Getenv)
 	opts.Progress = func(p learn.Progress) { bar.Show("Reading "+p.Stage, p.Done, p.Total) }
-	summary, err := learn.Pretrain(ctx, c.engine, opts)
+	summary, err := c.engine.Pretrain(ctx, opts)
 	bar.Clear()
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 func printSummary(p *ui.Page, sources string, s learn.Summary) {
 	var learned ui.Table
 	rows := 0
-	row := func(thing string, t reasoningbank.Tally, detail string) {
+	row := func(thing string, t reasoningbank.WriteCounts, detail string) {
 		if t.Added+t.Updated == 0 {
 			return
 		}

@@ -3,40 +3,40 @@ package learn
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/reasoningbank"
+	"example.com/router/routing"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/judge"
+	"example.com/router/trajectories/turns"
 )
 
 // store commits the turns of a batch along with its bookmarks.
 func (r *run) store(ctx context.Context, b batch) error {
+	for _, c := range b.turns {
+		if !c.admitted {
+			continue
+		}
+		if err := r.claim(ctx, c.Project); err != nil {
+			return err
+		}
+	}
 	linked, err := r.linkResends(ctx, b.turns)
 	if err != nil {
 		return err
 	}
 	return r.bank.Update(ctx, func(tx *reasoningbank.Tx) error {
-		book, err := openLedger(context.WithoutCancel(ctx), tx)
-		if err != nil {
-			return err
-		}
-		for _, t := range b.turns {
-			if err := r.storeTurn(tx, book, t); err != nil {
+		for _, c := range b.turns {
+			if err := r.storeCandidate(tx, c); err != nil {
 				return err
 			}
 		}
 		for _, t := range linked {
-			_, err := amend(tx, t.ID, func(stored *trajectories.Trajectory) {
-				stored.Verdict, stored.Retries, stored.Failed = judge.Revise(stored.Verdict, t.Verdict), t.Retries, t.Failed
-			})
-			if err != nil {
+			if err := storeLink(tx, t); err != nil {
 				return err
 			}
 		}
 		for path, mark := range b.bookmarks {
-			if err := saveCursor(tx, transcriptCursor+path, mark); err != nil {
+			if err := tx.SaveCursor(transcriptCursor+path, mark); err != nil {
 				return err
 			}
 		}
@@ -44,105 +44,97 @@ func (r *run) store(ctx context.Context, b batch) error {
 	})
 }
 
+func (r *run) storeCandidate(tx *reasoningbank.Tx, c candidate) error {
+	was, stored, err := tx.Trajectory(c.ID)
+	if err == nil && stored && isAnother(was, c.Trajectory) {
+		c.ID = c.OtherID
+		was, stored, err = tx.Trajectory(c.ID)
+	}
+	switch {
+	case err != nil:
+		return err
+	case c.admitted:
+		if stored {
+			c.Trajectory = merge(was, c.Trajectory)
+		}
+		err = r.storeTurn(tx, c.Turn)
+	case c.Private && stored:
+		// It was stored before it reached into an excluded folder.
+		_, err = tx.Remove(c.ID)
+	}
+	if err != nil || !c.live {
+		return err
+	}
+	return r.reading.add(tx, c)
+}
+
+// isAnother reports whether two trajectories with one ID are different turns, as
+// they are where a gateway gives all its replies one id.
+func isAnother(a, b trajectories.Trajectory) bool {
+	return a.Session != b.Session && a.Task != turns.Unprompted && b.Task != turns.Unprompted && !a.Time.Equal(b.Time)
+}
+
 // storeTurn stores a turn with the usage that no other reading has counted.
-func (r *run) storeTurn(tx *reasoningbank.Tx, book ledger, turn transcript.Turn) error {
-	was, stored, err := tx.Trajectory(turn.ID)
+func (r *run) storeTurn(tx *reasoningbank.Tx, t turns.Turn) error {
+	counts, fresh, err := tx.RecordBilled(t.Trajectory, t.Requests)
 	if err != nil {
 		return err
 	}
-	fresh, known, err := book.count(turn)
-	if err != nil {
-		return err
+	r.count(t.Trajectory, counts, fresh)
+	if counts.Added+counts.Updated == 0 {
+		return nil
 	}
-	if known && !stored && fresh == (usage{}) {
-		return nil // a copy of part of another turn, or one that has been removed
+	// What earlier rules took for turns of their own stay, and no longer count.
+	for _, id := range t.Absorbed {
+		part, stored, err := tx.Trajectory(id)
+		if err != nil {
+			return err
+		}
+		if !stored || part.Task == turns.Unprompted {
+			continue
+		}
+		part.Tokens = routing.Tokens{}
+		part.Cost = 0
+		part.Verdict = trajectories.Verdict{Reason: "it is part of the turn before"}
+		if _, _, err := tx.RecordBilled(part, nil); err != nil {
+			return err
+		}
 	}
-	t, total := turn.Trajectory, fresh
-	if stored {
-		t = merge(was, t)
-	}
-	// A stored turn that the ledger does not know was imported, and starts afresh.
-	if stored && known {
-		total = total.plus(usageOf(was.Tokens, was.Cost))
-	}
-	t.Tokens, t.Cost = total.Tokens, total.price.USD()
-	tally, err := tx.Record(t)
-	if err == nil {
-		r.count(t, tally, fresh)
-	}
-	return err
+	return nil
 }
 
 // merge returns what stands of a stored turn and another reading of it, which
-// may be of a copy that breaks off early or has lost the prompt.
+// may be of a copy that breaks off early or has lost the prompt. The bank keeps
+// the verdict that outranks the other.
 func merge(was, now trajectories.Trajectory) trajectories.Trajectory {
-	if now.Steps.Requests < was.Steps.Requests || now.Task == transcript.Unprompted && was.Task != now.Task {
+	isPart := now.Steps.Requests < was.Steps.Requests && (now.Session != was.Session || !now.Time.Equal(was.Time) ||
+		now.Verdict.CutShort())
+	if isPart || now.Task == turns.Unprompted && was.Task != now.Task {
 		return was
 	}
-	if was.Task != transcript.Unprompted {
-		now.Kind, now.Project, now.Session = was.Kind, was.Project, was.Session
+	if was.Task != turns.Unprompted {
+		now.Kind = was.Kind
+		now.Project = was.Project
+		now.Session = was.Session
 		now.Agent = cmp.Or(was.Agent, now.Agent)
 	}
-	if len(now.Failed) == 0 {
-		now.Failed = was.Failed
-	}
-	now.Retries, now.Verdict = cmp.Or(now.Retries, was.Retries), judge.Revise(was.Verdict, now.Verdict)
 	return now
 }
 
-func (s *Summary) count(t trajectories.Trajectory, tally reasoningbank.Tally, fresh usage) {
+func (r *run) count(t trajectories.Trajectory, counts reasoningbank.WriteCounts, fresh reasoningbank.Spend) {
 	if t.Kind == trajectories.KindAgent {
-		s.Agents = s.Agents.Add(tally)
+		r.Agents = r.Agents.Add(counts)
 	} else {
-		s.Turns = s.Turns.Add(tally)
+		r.Turns = r.Turns.Add(counts)
 	}
-	if tally.Forgotten == 0 {
-		s.Tokens, s.Cost = s.Tokens.Add(fresh.Tokens), usageOf(s.Tokens, s.Cost).plus(fresh).price.USD()
-	}
-	if tally.Added == 0 {
+	r.spent = r.spent.Add(fresh)
+	r.Tokens = r.spent.Tokens
+	r.Cost = r.spent.Cost.USD()
+	if counts.Added == 0 {
 		return
 	}
-	switch t.Verdict.Outcome {
-	case trajectories.Success:
-		s.Successes++
-	case trajectories.Failure:
-		s.Failures++
-	}
+	r.Count(t.Verdict.Outcome)
 	if t.PhaseSource.Votes() {
-		s.Phases[t.Phase]++
+		r.Phases[t.Phase]++
 	}
-}
-
-// linkResends marks the sub-agents among turns that retry, or are retried by,
-// another of their session. It returns the stored ones that are concerned.
-func (r *run) linkResends(ctx context.Context, turns []transcript.Turn) (linked []trajectories.Trajectory, err error) {
-	sessions := map[string][]*trajectories.Trajectory{}
-	var order []string
-	for i := range turns {
-		if t := &turns[i].Trajectory; t.Kind == trajectories.KindAgent && t.Session != "" {
-			if sessions[t.Session] == nil {
-				order = append(order, t.Session)
-			}
-			sessions[t.Session] = append(sessions[t.Session], t)
-		}
-	}
-	for _, id := range order {
-		const latest = 200
-		stored, err := r.bank.Trajectories(ctx, reasoningbank.Filter{Session: id, Kind: string(trajectories.KindAgent), Limit: latest})
-		if err != nil {
-			return nil, err
-		}
-		agents := sessions[id]
-		stored = slices.DeleteFunc(stored, func(t trajectories.Trajectory) bool {
-			return slices.ContainsFunc(agents, func(fresh *trajectories.Trajectory) bool { return fresh.ID == t.ID })
-		})
-		for i := range stored {
-			agents = append(agents, &stored[i])
-		}
-		judge.LinkResends(agents)
-		linked = append(linked, slices.DeleteFunc(stored, func(t trajectories.Trajectory) bool {
-			return t.Retries == "" && t.Verdict.Sign != trajectories.SignResent
-		})...)
-	}
-	return linked, nil
 }

@@ -1,70 +1,51 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/router/internal/host/claudecode/transcript"
-	"example.com/router/internal/session"
+	"example.com/router/trajectories"
+	"example.com/router/trajectories/judge"
+	"example.com/router/trajectories/turns"
 )
-
-const transcriptCursor = "transcript:" // and the file's path
 
 // How much one transaction stores, so that it holds the lock only briefly.
 const (
-	batchTurns   = 100
-	batchReplies = 2000
+	batchTurns    = 200
+	batchRequests = 5000
 )
-
-// A bookmark is the cursor of one transcript.
-type bookmark struct {
-	Resume transcript.Position `json:"resume"`
-
-	// The file as it was when it was last read to its end.
-	Size     int64 `json:"size,omitempty"`
-	Modified int64 `json:"modified,omitempty"`
-}
-
-// A backlog is a transcript with something new.
-type backlog struct {
-	transcript.File
-	from transcript.Position
-}
 
 // A batch is what one transaction stores.
 type batch struct {
-	turns     []transcript.Turn
-	replies   int
+	turns     []candidate
+	requests  int
 	bookmarks map[string]bookmark
 	done      int64 // bytes of the whole backlog, once this is stored
 }
 
-// transcripts stores what is new in files. If project is set, sessions that
-// began elsewhere are left out.
-func (r *run) transcripts(ctx context.Context, files []transcript.File, project string) error {
-	var todo []backlog
-	var total int64
-	for _, f := range files {
-		mark, err := loadCursor[bookmark](ctx, r.bank, transcriptCursor+f.Path)
-		if err != nil {
-			return err
-		}
-		if r.opts.Force {
-			mark = bookmark{}
-		}
-		if mark.Size != f.Size || mark.Modified != f.Modified.UnixNano() {
-			todo, total = append(todo, backlog{f, mark.Resume}), total+f.Size
-		}
-	}
-	config, err := r.app.Config()
+// A candidate is a turn that has been before the gate.
+type candidate struct {
+	turns.Turn
+	admitted bool
+	live     bool // it is of a live session's main loop
+}
+
+// transcripts stores what is new in files. If belongs is set, sessions of the
+// projects that it declines are left out.
+func (r *run) transcripts(ctx context.Context, files []turns.File, belongs func(project string) bool) error {
+	todo, err := r.backlogs(ctx, files)
 	if err != nil {
 		return err
 	}
-	s := &scout{run: r, project: project, batch: batch{bookmarks: map[string]bookmark{}}, batches: make(chan batch, 1)}
-	s.reader.Catalog, s.reader.Wants = config.Catalog, s.wants
+	var total int64
+	for _, file := range todo {
+		total += file.Size
+	}
+	s := newScout(r, belongs)
 
 	// One core reads while the other stores, both in the order of the files.
 	group, ctx := errgroup.WithContext(ctx)
@@ -87,16 +68,17 @@ func (r *run) transcripts(ctx context.Context, files []transcript.File, project 
 		r.note("Skipped: %v.", fault)
 	}
 	if s.reader.Skipped > 0 {
-		r.note("Lines of transcripts that were skipped as damaged or over %d MiB: %d.", transcript.MaxLine>>20, s.reader.Skipped)
+		r.note("Lines of transcripts that were skipped as damaged or too long: %d.", s.reader.Skipped)
 	}
 	return err
 }
 
 // A scout reads transcripts into batches, ahead of the bank.
 type scout struct {
-	run     *run
-	project string
-	reader  transcript.Reader
+	*Learner
+	live    string
+	belongs func(project string) bool
+	reader  turns.Reader
 	batch   batch
 	batches chan batch
 
@@ -105,8 +87,18 @@ type scout struct {
 	faults   []error
 }
 
+func newScout(r *run, belongs func(project string) bool) *scout {
+	s := &scout{Learner: r.Learner, live: r.live, belongs: belongs, batches: make(chan batch, 1)}
+	s.batch.bookmarks = map[string]bookmark{}
+	s.reader = turns.Reader{Source: r.source, Catalog: r.policy.Catalog, Wants: s.wants}
+	if r.gate.Excluding() {
+		s.reader.Screen = r.gate
+	}
+	return s
+}
+
 func (s *scout) wants(dir string) bool {
-	s.declined = s.project != "" && transcript.Project(dir) != s.project || s.run.app.In(dir).Excluded()
+	s.declined = s.belongs != nil && !s.belongs(turns.Project(dir)) || s.gate.Excludes(dir)
 	return !s.declined
 }
 
@@ -126,36 +118,58 @@ func (s *scout) read(ctx context.Context, todo []backlog) error {
 }
 
 func (s *scout) readFile(ctx context.Context, file backlog, done int64) error {
-	var journal session.Journal
-	mark := bookmark{Resume: file.from}
+	journals := map[string]Journal{} // a resumed copy has turns of several sessions
+	mark := bookmark{Resume: file.from, Rules: judge.Rules}
 	s.declined = false
+	s.reader.KeepsAnswers = file.Path == s.live
 	for t, err := range s.reader.Turns(ctx, file.Path, file.from) {
 		if err != nil {
 			return err
 		}
-		if journal == nil {
+		if len(journals) == 0 {
 			s.fruitful++
-			if journal, err = session.NewStore(s.run.app.Home).Journal(t.Session); err != nil {
+		}
+		if journals[t.Session] == nil {
+			if journals[t.Session], err = s.journals(t.Session); err != nil {
 				return err
 			}
 		}
-		if len(s.batch.turns) >= batchTurns || s.batch.replies >= batchReplies {
+		if len(s.batch.turns) >= batchTurns || s.batch.requests >= batchRequests {
 			if err := s.flush(ctx); err != nil {
 				return err
 			}
 		}
-		journal.Annotate(&t.Trajectory, t.Key)
-		if t.Dir == "" || !s.run.app.In(t.Dir).Excluded() {
-			s.batch.turns, s.batch.replies = append(s.batch.turns, t), s.batch.replies+len(t.Replies)
-		}
-		mark.Resume = t.Start
-		s.batch.bookmarks[file.Path], s.batch.done = mark, done+t.Start.Offset
+		c := s.admit(t, journals[t.Session])
+		c.live = file.Path == s.live
+		s.batch.turns = append(s.batch.turns, c)
+		s.batch.requests += len(t.Requests)
+		mark.Resume = t.Resume
+		s.batch.bookmarks[file.Path] = mark
+		s.batch.done = done + t.Resume.Offset
 	}
 	if !s.declined {
-		mark.Size, mark.Modified = file.Size, file.Modified.UnixNano()
+		mark.Size = file.Size
+		mark.Modified = file.Modified.UnixNano()
 		s.batch.bookmarks[file.Path] = mark
 	}
 	return nil
+}
+
+// admit adds what the router knew to a turn, and says whether it may be stored.
+func (s *scout) admit(t turns.Turn, journal Journal) candidate {
+	if t.Private || journal.Off(t.Key) || journal.Off(t.PromptKey) {
+		return candidate{Turn: t}
+	}
+	journal.Annotate(&t.Trajectory, t.Key)
+	if t.Phase == "" {
+		t.Phase = cmp.Or(s.policy.AgentPhase(t.Agent), t.Guess)
+		t.PhaseSource = trajectories.PhaseGuessed
+	}
+	clean, ok := s.gate.Trajectory(t.Trajectory)
+	if ok {
+		t.Trajectory = clean
+	}
+	return candidate{Turn: t, admitted: ok}
 }
 
 func (s *scout) flush(ctx context.Context) error {

@@ -1,95 +1,38 @@
-// Package judge says how an attempt ended, and what kind of work it was, from
-// what can be seen of it. It asks no model.
+// Package judge says how an attempt ended, what kind of work it was, and whether
+// a prompt is another attempt at it. It asks no model.
 //
-// Silence is an unknown verdict, and so is a doubt: the learner loses little by
-// a missing verdict and is misled by a wrong one.
+// A turn is blamed only for what it did. Silence is an unknown verdict, and so is
+// a doubt: a missed failure costs little, while a false one lifts the next turn
+// and then all work of its kind.
+//
+// An [Attempt] gathers the evidence on one turn, and [Attempt.Verdict] weighs it
+// along with the turns that followed. A live session keeps only a [Recap] of its
+// last turn and an [Errand] for each sub-agent, and asks those the same
+// questions. [Revise] says which of two verdicts survives.
 package judge
 
 import (
-	"slices"
+	"strings"
 
 	"example.com/router/internal/textio"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/feedback"
+	"example.com/router/trajectories/redact"
 )
 
+// Rules is the edition of these rules, as in [trajectories.Verdict].
+const Rules = 1
+
 // An Ending is the last thing that happened in an attempt.
-type Ending int
+type Ending string
 
 // The endings.
 const (
-	Answered    Ending = iota // the model had the last word
-	Unfinished                // it is still at work, or another prompt cut in
-	Interrupted               // the user stopped it
-	Rejected                  // the user refused a tool call, and it stopped there
-	APIError                  // a request failed
+	Unfinished  Ending = ""         // it is still at work, or another prompt cut in
+	Answered    Ending = "answer"   // the model had the last word
+	Interrupted Ending = "aborted"  // the user stopped it
+	Rejected    Ending = "rejected" // the user refused a tool call, and it stopped there
+	APIError    Ending = "error"    // a request failed
 )
-
-// Evidence is all that is known of one attempt.
-type Evidence struct {
-	Task   string
-	Steps  trajectories.Steps
-	Ending Ending
-	Next   feedback.Kind // what the next prompt says of it
-
-	Elsewhere []trajectories.File // changed outside the project
-
-	Planned   bool // it wrote or presented a plan
-	Delegated bool // it started a sub-agent, whose steps are not among its own
-
-	did action // what the commands that were given to Run do
-}
-
-// Run adds a shell command to the steps, redacted, from the result of its tool
-// call: whether the call failed, and its text, which then starts "Exit code N".
-// One that was sent to the background has no outcome.
-//
-// A check's outcome is the exit code only where that is the check's own. After
-// `go test | tail` or `go test; echo done` the output can show a failure, but
-// never a success.
-func (e *Evidence) Run(line string, background, failed bool, output string) {
-	s := read(line)
-	c := s.result(line, failed, output)
-	if c.Edits = e.Steps.Edits; background {
-		c.Outcome = trajectories.Unknown
-	}
-	e.did |= s.actions
-
-	const maxCommands, maxCommits = 32, 32
-	e.Steps.Commands = append(e.Steps.Commands, c)
-	e.Steps.Commits = append(e.Steps.Commits, committed(line, output)...)
-	e.Steps.Commits = e.Steps.Commits[:min(len(e.Steps.Commits), maxCommits)]
-	if commands := e.Steps.Commands; len(commands) > maxCommands {
-		// The oldest goes, but checks go last.
-		i := max(0, slices.IndexFunc(commands, func(c trajectories.Command) bool { return !c.Check }))
-		e.Steps.Commands = slices.Delete(commands, i, i+1)
-	}
-}
-
-const (
-	reasonAPIError   = "an API error ended it, which says nothing of the route"
-	reasonUnfinished = "it had not finished"
-)
-
-// Verdict weighs the evidence. What the user says afterwards counts for most,
-// then what the user did, then the checks.
-func Verdict(e Evidence) trajectories.Verdict {
-	switch {
-	case e.Ending == APIError:
-		return trajectories.Verdict{Reason: reasonAPIError, Sign: trajectories.SignAPIError}
-	case e.Next == feedback.Correction:
-		return failure(trajectories.SignCorrection, "the next prompt corrected it")
-	case e.Next == feedback.Approval:
-		return success(trajectories.SignApproval, "the next prompt approved of it")
-	case e.Ending == Rejected:
-		return failure(trajectories.SignRejection, "the user rejected its last tool call")
-	case e.Ending == Interrupted:
-		return failure(trajectories.SignInterrupt, "the user interrupted it")
-	case e.Ending == Unfinished:
-		return trajectories.Verdict{Reason: reasonUnfinished, Sign: trajectories.SignUnfinished}
-	}
-	return byChecks(e.Steps)
-}
 
 // Reverted returns the verdict on a commit that another reverted, and on the
 // attempt that made it.
@@ -101,20 +44,48 @@ func Reverted(byHash string) trajectories.Verdict {
 // Restored returns the verdict that replaces [Reverted] once the revert has
 // been reverted too.
 func Restored() trajectories.Verdict {
-	return trajectories.Verdict{Reason: "it was reverted, and then restored", Sign: trajectories.SignRevert}
+	return unknown(trajectories.SignRestored, "it was reverted, and then restored")
+}
+
+// Committed returns the verdict on an attempt whose work the user then committed.
+func Committed() trajectories.Verdict {
+	return success(trajectories.SignCommitted, "its work was then committed")
+}
+
+// Commit names a commit by its hash and by the first line of its message, which
+// outlives a rebase.
+func Commit(hash, message string) trajectories.Commit {
+	const maxHash, maxSubject = 64, 200
+	subject, _, _ := strings.Cut(message, "\n")
+	return trajectories.Commit{
+		Hash:    strings.Clone(textio.Clip(hash, maxHash)),
+		Subject: strings.Clone(textio.Clip(redact.String(strings.TrimSpace(subject)), maxSubject)),
+	}
 }
 
 func success(sign trajectories.Sign, reason string) trajectories.Verdict {
 	return trajectories.Verdict{
-		Outcome: trajectories.Success, Quality: trajectories.SuccessQuality,
-		Reason: reason, By: trajectories.ByEvidence, Sign: sign,
+		Outcome: trajectories.Success,
+		Quality: trajectories.SuccessQuality,
+		Reason:  reason,
+		By:      trajectories.ByEvidence,
+		Sign:    sign,
 	}
 }
 
 func failure(sign trajectories.Sign, reason string) trajectories.Verdict {
-	v := success(sign, reason)
-	v.Outcome, v.Quality = trajectories.Failure, trajectories.FailureQuality
-	return v
+	return trajectories.Verdict{
+		Outcome: trajectories.Failure,
+		Quality: trajectories.FailureQuality,
+		Reason:  reason,
+		By:      trajectories.ByEvidence,
+		Sign:    sign,
+		Rules:   Rules,
+	}
 }
 
-func unknown(reason string) trajectories.Verdict { return trajectories.Verdict{Reason: reason} }
+func unknown(sign trajectories.Sign, reason string) trajectories.Verdict {
+	return trajectories.Verdict{Reason: reason, Sign: sign}
+}
+
+func doubt(reason string) trajectories.Verdict { return trajectories.Verdict{Reason: reason} }

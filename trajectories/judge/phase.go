@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/router/embed/words"
+	"example.com/router/internal/shellargs"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
@@ -13,28 +14,29 @@ import (
 // Phase returns the kind of work that an attempt turned out to be, or "" where
 // its actions do not tell. One that only read may have explored, reflected,
 // judged or planned, and one that was cut short never showed what it was after.
-func Phase(e Evidence) routing.Phase {
-	files := slices.Concat(e.Steps.Files, e.Elsewhere)
+func (a *Attempt) Phase() routing.Phase {
+	files := slices.Concat(a.files, a.elsewhere)
 	switch {
-	case e.Planned && !goesOn(e.Task):
+	case a.Planned && !isTerse(a.task):
 		return routing.Plan
-	case e.Ending != Answered:
+	case a.Ending != Answered:
 		return ""
 	case len(files) == 0:
-		return phaseOfCommands(e)
-	case goesOn(e.Task) || wonders(e.Task) || debugged(e.Steps):
+		return a.phaseOfCommands()
+	case isTerse(a.task) || wonders(a.task) || a.debugged():
 		return ""
 	}
 	return PhaseOfChange(files)
 }
 
-// goesOn reports whether a prompt is too short to describe a change. After "yes"
+// isTerse reports whether a prompt is too short to describe a change. After "yes"
 // or "do the second" the work belongs to the conversation, not to the words.
-func goesOn(task string) bool {
+func isTerse(task string) bool {
 	const fewestWords = 3
 	said := 0
 	for token := range words.Scan(task) {
-		if token.Kind == words.Code || token.Kind != words.Mark && token.Kind != words.Number && !words.IsStop(token.Text) {
+		isWord := token.Kind != words.Mark && token.Kind != words.Number
+		if token.Kind == words.Code || isWord && !words.IsStop(token.Text) {
 			said++
 		}
 	}
@@ -53,21 +55,19 @@ func wonders(task string) bool {
 }
 
 // debugged reports whether a check failed before anything was edited.
-func debugged(s trajectories.Steps) bool {
-	return slices.ContainsFunc(s.Commands, func(c trajectories.Command) bool {
-		return c.Check && c.Edits == 0 && c.Outcome == trajectories.Failure
-	})
+func (a *Attempt) debugged() bool {
+	return slices.ContainsFunc(a.runsBeforeEdits(), func(r run) bool { return r.Outcome == trajectories.Failure })
 }
 
-func phaseOfCommands(e Evidence) routing.Phase {
+func (a *Attempt) phaseOfCommands() routing.Phase {
 	// More reading than this is an inquiry, in which a check is only a means.
 	const glance = 1
 	switch {
-	case e.did&other != 0 || e.Delegated || e.Steps.Reads > glance:
+	case a.did&other != 0 || a.Delegated || a.Reads > glance:
 		return ""
-	case e.did&chores != 0 && (e.did&checks == 0 || len(e.Steps.Commits) > 0):
+	case a.did&chores != 0 && (a.did&checks == 0 || len(a.commits) > 0):
 		return routing.Mechanical
-	case e.did&checks != 0:
+	case a.did&checks != 0:
 		return routing.Verify
 	}
 	return ""
@@ -80,11 +80,13 @@ func PhaseOfChange(files []trajectories.File) routing.Phase {
 		return ""
 	case slices.ContainsFunc(files, func(f trajectories.File) bool { return isSource(f.Path) }):
 		return routing.Implement
-	case !slices.ContainsFunc(files, func(f trajectories.File) bool { return !IsProse(f.Path) || isWorkingPaper(f.Path) }):
+	case !slices.ContainsFunc(files, isNoDocument):
 		return routing.Write
 	}
 	return "" // settings, data and dependencies change for any reason
 }
+
+func isNoDocument(f trajectories.File) bool { return !IsProse(f.Path) || isWorkingPaper(f.Path) }
 
 // IsProse reports whether a file is written for people, so that changing it
 // breaks no check.
@@ -94,7 +96,7 @@ func IsProse(file string) bool {
 	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".tex":
 		return true
 	case "", ".txt":
-		return slices.Contains([]string{"readme", "changelog", "changes", "news", "contributing", "notes"}, strings.TrimSuffix(name, ".txt"))
+		return shellargs.Listed("readme changelog changes news contributing notes", strings.TrimSuffix(name, ".txt"))
 	}
 	return false
 }
@@ -103,7 +105,7 @@ func IsProse(file string) bool {
 // reviewing, which is prose only in form.
 func isWorkingPaper(file string) bool {
 	for part := range words.Parts(file) {
-		if slices.Contains([]string{"plan", "design", "proposal", "rfc", "adr", "spec", "review", "todo"}, strings.TrimSuffix(part, "s")) {
+		if shellargs.Listed("plan design proposal rfc adr spec review todo", strings.TrimSuffix(part, "s")) {
 			return true
 		}
 	}
@@ -111,7 +113,8 @@ func isWorkingPaper(file string) bool {
 }
 
 func isSource(file string) bool {
-	const extensions = " .go .rs .c .h .cc .cpp .hpp .cs .java .kt .scala .swift .m .py .rb .php .pl .lua .r .jl .js .jsx .mjs .cjs .ts .tsx" +
-		" .vue .svelte .html .css .scss .sql .sh .ps1 .ex .exs .erl .hs .ml .clj .dart .zig .proto .tf .ipynb "
-	return strings.Contains(extensions, " "+strings.ToLower(path.Ext(file))+" ")
+	const extensions = ".go .rs .c .h .cc .cpp .hpp .cs .java .kt .scala .swift .m .py .rb .php .pl .lua .r .jl " +
+		".js .jsx .mjs .cjs .ts .tsx .vue .svelte .html .css .scss .sql .sh .ps1 .ex .exs .erl .hs .ml .clj .dart " +
+		".zig .proto .tf .ipynb"
+	return shellargs.Listed(extensions, strings.ToLower(path.Ext(file)))
 }

@@ -13,7 +13,7 @@ const (
 	rankWeak    // evidence that a model's opinion may replace
 	rankModel
 	rankChecks
-	rankFlaky // from here on, verdicts rest on what came after the attempt
+	rankCleared // from here on, verdicts rest on what came after the attempt
 	rankKept
 	rankFaulted
 	rankResent
@@ -28,8 +28,11 @@ func rank(v trajectories.Verdict) int {
 	case trajectories.ByModel:
 		return rankModel
 	}
+	if isOutdated(v) {
+		return rankSilence
+	}
 	switch v.Sign {
-	case trajectories.SignRevert:
+	case trajectories.SignRevert, trajectories.SignRestored:
 		return rankRevert
 	case trajectories.SignResent:
 		return rankResent
@@ -37,11 +40,11 @@ func rank(v trajectories.Verdict) int {
 		return rankFaulted
 	case trajectories.SignApproval, trajectories.SignCommitted:
 		return rankKept
-	case trajectories.SignFlaky:
-		return rankFlaky
+	case trajectories.SignCleared:
+		return rankCleared
 	case trajectories.SignChecks, trajectories.SignSummary:
 		return rankChecks
-	case trajectories.SignAccepted, trajectories.SignUnbroken:
+	case trajectories.SignAccepted, trajectories.SignUnbroken, trajectories.SignDone:
 		return rankWeak
 	}
 	return rankSilence

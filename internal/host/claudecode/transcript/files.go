@@ -9,22 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf16"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/router/trajectories/project"
+	"example.com/router/trajectories/turns"
 )
 
 const extension = ".jsonl"
-
-// A File is a transcript on disk.
-type File struct {
-	Path     string
-	Size     int64
-	Modified time.Time
-}
 
 // FolderName returns the name of the folder in which the host keeps sessions
 // that began in dir. The host adds a digest to the longest names.
@@ -40,16 +31,15 @@ func FolderName(dir string) string {
 	return string(name[:min(len(name), longest)])
 }
 
-// OfSession returns the transcript at path and those of its sub-agents.
-func OfSession(path string) ([]File, error) {
+// OfSession implements [turns.Source].
+func (Source) OfSession(path string) ([]turns.File, error) {
 	return list(path, filepath.Join(strings.TrimSuffix(path, extension), "subagents"))
 }
 
-// OfProject returns the transcripts of sessions that may have begun in the
-// project at root, its subfolders or its worktrees. Folder names cannot tell
-// "api/v2" from "api-v2", so a [Reader] must be told what it wants.
-func OfProject(claudeDir, root string) ([]File, error) {
-	projects := filepath.Join(claudeDir, "projects")
+// OfProject implements [turns.Source]. Folder names cannot tell "api/v2" from
+// "api-v2", so it may return too much.
+func (s Source) OfProject(root string) ([]turns.File, error) {
+	projects := filepath.Join(s.claudeDir, "projects")
 	folders, err := os.ReadDir(projects)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -58,15 +48,16 @@ func OfProject(claudeDir, root string) ([]File, error) {
 	var paths []string
 	for _, folder := range folders {
 		name := strings.ToLower(folder.Name()) + "-"
-		if slices.ContainsFunc(tops, func(top string) bool { return strings.HasPrefix(name, strings.ToLower(FolderName(top))+"-") }) {
+		within := func(top string) bool { return strings.HasPrefix(name, strings.ToLower(FolderName(top))+"-") }
+		if slices.ContainsFunc(tops, within) {
 			paths = append(paths, filepath.Join(projects, folder.Name()))
 		}
 	}
 	return list(paths...)
 }
 
-// Under returns every transcript under dir.
-func Under(dir string) ([]File, error) {
+// Under implements [turns.Source].
+func (Source) Under(dir string) ([]turns.File, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
@@ -74,44 +65,86 @@ func Under(dir string) ([]File, error) {
 }
 
 // list returns the transcripts in some files and folders that need not exist.
-// The oldest come first, so that a session is read before its copies, and
-// sub-agents last, since they may start with a copy of their parent.
-func list(paths ...string) ([]File, error) {
-	var files []File
-	visit := func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.HasSuffix(path, extension) {
-			var info fs.FileInfo
-			if info, err = os.Stat(path); err == nil && info.Mode().IsRegular() {
-				files = append(files, File{path, info.Size(), info.ModTime()})
-			}
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		return err
-	}
+// Sub-agents come last, since they may start with a copy of their parent.
+func list(paths ...string) ([]turns.File, error) {
+	w := walk{seen: map[string]bool{}}
 	for _, path := range paths {
-		path, err := filepath.Abs(path)
-		if err != nil {
-			return nil, err
-		}
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			path = resolved
-		}
-		if err := filepath.WalkDir(path, visit); err != nil {
+		if err := w.follow(path); err != nil {
 			return nil, err
 		}
 	}
-	rank := func(f File) int {
+	rank := func(f turns.File) int {
 		if strings.HasPrefix(filepath.Base(f.Path), "agent-") {
 			return 1
 		}
 		return 0
 	}
-	slices.SortFunc(files, func(a, b File) int {
+	slices.SortFunc(w.files, func(a, b turns.File) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Modified.Compare(b.Modified), cmp.Compare(a.Path, b.Path))
 	})
-	return files, nil
+	return w.files, nil
+}
+
+// A walk finds each transcript once, under its real path, however many links lead there.
+type walk struct {
+	seen  map[string]bool
+	files []turns.File
+}
+
+func (w *walk) follow(path string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil //nolint:nilerr // a link that leads nowhere holds no transcript
+	}
+	return filepath.WalkDir(resolved, w.visit)
+}
+
+func (w *walk) visit(path string, entry fs.DirEntry, err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case w.seen[path] && entry.IsDir():
+		return fs.SkipDir
+	case w.seen[path]:
+		return nil
+	}
+	w.seen[path] = true
+	if entry.Type()&fs.ModeSymlink != 0 {
+		return w.follow(path)
+	}
+	if !entry.Type().IsRegular() || !strings.HasSuffix(path, extension) {
+		return nil
+	}
+	info, err := entry.Info()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	w.files = append(w.files, turns.File{Path: path, Size: info.Size(), Modified: info.ModTime()})
+	return nil
+}
+
+// hasAgentFile reports whether a sub-agent of the session at path has a transcript
+// of its own.
+func hasAgentFile(path, session, agent string) bool {
+	name := "agent-" + agent + extension
+	folder := filepath.Dir(path)
+	return slices.ContainsFunc([]string{
+		filepath.Join(strings.TrimSuffix(path, extension), "subagents", name),
+		filepath.Join(folder, session, "subagents", name),
+		filepath.Join(folder, name),
+	}, func(file string) bool {
+		_, err := os.Stat(file)
+		return err == nil
+	})
 }
 
 // agentType returns the type of the sub-agent whose transcript is at path, or ""
@@ -123,6 +156,9 @@ func agentType(path string) string {
 		return ""
 	}
 	defer f.Close()
-	meta, _ := io.ReadAll(io.LimitReader(f, longest))
-	return keep(gjson.GetBytes(meta, "agentType").Str)
+	meta, err := io.ReadAll(io.LimitReader(f, longest))
+	if err != nil {
+		return ""
+	}
+	return value(meta).get("agentType").name()
 }

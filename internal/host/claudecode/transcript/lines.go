@@ -8,92 +8,90 @@ import (
 	"errors"
 	"io"
 	"math"
-	"strings"
-
-	"github.com/tidwall/gjson"
+	"sync"
 )
 
 // MaxLine is the longest line that is read, in bytes. A longer one holds a file
 // or an image, never a reply, and is skipped.
 const MaxLine = 16 << 20
 
-var errDamaged = errors.New("damaged line")
+var errTooLong = errors.New("line too long")
 
-// A line is one JSON object and where it starts.
+// A line is one line of a transcript. Its data is good until the next is read.
 type line struct {
 	offset int64
-	text   string
+	data   []byte
+	last   bool // it has no line feed, and may be half written
 }
 
 // lines splits a file into lines, in bounded memory.
 type lines struct {
 	in     *bufio.Reader
+	long   []byte // a line that does not fit the reader's buffer
 	offset int64
 }
 
-func (ls *lines) reset(f io.ReaderAt, offset int64) {
+// Most transcripts are smaller than the buffers that the largest needs.
+var spareLines = sync.Pool{New: func() any {
 	const buffer = 256 << 10
-	if ls.in == nil {
-		ls.in = bufio.NewReaderSize(nil, buffer)
-	}
+	return &lines{in: bufio.NewReaderSize(nil, buffer)}
+}}
+
+func linesOf(f io.ReaderAt, offset int64) *lines {
+	ls := spareLines.Get().(*lines)
 	ls.in.Reset(io.NewSectionReader(f, offset, math.MaxInt64-offset))
 	ls.offset = offset
+	return ls
 }
 
-// next returns the next line that is not blank. A last line that is only half
-// written is not damaged: the file simply ends before it.
+func (ls *lines) close() { spareLines.Put(ls) }
+
+// next returns the next line that is not blank, or io.EOF.
 func (ls *lines) next() (line, error) {
 	for {
 		start := ls.offset
-		text, err := ls.read()
+		data, err := ls.read()
 		if err != nil && !errors.Is(err, io.EOF) {
 			return line{}, err
 		}
-		text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-		switch object := strings.HasPrefix(text, "{"); {
-		case err != nil && (text == "" || object && !balanced(text)):
-			return line{}, io.EOF
-		case object && strings.HasSuffix(text, "}"):
-			return line{start, text}, nil
-		case text != "":
-			return line{}, errDamaged
+		data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+		if len(data) > 0 {
+			return line{offset: start, data: data, last: err != nil}, nil
+		}
+		if err != nil {
+			return line{}, err
 		}
 	}
 }
 
-func (ls *lines) read() (string, error) {
-	var parts [][]byte
-	for start := ls.offset; ; {
+func (ls *lines) read() ([]byte, error) {
+	start := ls.offset
+	ls.long = ls.long[:0]
+	for {
 		part, err := ls.in.ReadSlice('\n')
 		ls.offset += int64(len(part))
 		more := errors.Is(err, bufio.ErrBufferFull)
-		switch size := ls.offset - start; {
-		case size > MaxLine && !more && err == nil:
-			return "", errDamaged
-		case size > MaxLine && !more:
-			return "", err
-		case size > MaxLine:
-			parts = nil
+		switch tooLong := ls.offset-start > MaxLine; {
+		case tooLong && more:
+		case tooLong && err == nil:
+			return nil, errTooLong
+		case tooLong:
+			return nil, err
 		case more:
-			parts = append(parts, bytes.Clone(part))
+			ls.long = append(ls.long, part...)
+		case len(ls.long) == 0:
+			return part, err
 		default:
-			var text strings.Builder
-			text.Grow(int(size))
-			for _, p := range parts {
-				text.Write(p)
-			}
-			text.Write(part)
-			return text.String(), err
+			ls.long = append(ls.long, part...)
+			return ls.long, err
 		}
 	}
 }
 
-// balanced reports whether the object that text starts is closed: only then
-// does a value that follows it count as a second one.
-func balanced(text string) bool { return gjson.Get("["+text+",true]", "1").Type == gjson.True }
-
-func digest(s string) uint64 {
-	const enough = 4096 // of a line, to know it again
-	sum := sha256.Sum256([]byte(s[:min(len(s), enough)]))
+// digest returns a number by which an id or a line is known again. The IDs of
+// stored turns derive from it.
+func digest(data []byte) uint64 {
+	const enough = 4096
+	sum := sha256.Sum256(data[:min(len(data), enough)])
 	return binary.BigEndian.Uint64(sum[:])
 }

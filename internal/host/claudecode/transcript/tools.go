@@ -1,150 +1,162 @@
 package transcript
 
 import (
+	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"example.com/router/trajectories"
 	"example.com/router/trajectories/judge"
-	"example.com/router/trajectories/redact"
+	"example.com/router/trajectories/turns"
 )
 
-// maxFiles is how many of the files that a turn changed are kept.
-const maxFiles = 100
-
-// A call is a use of a tool that counts once its result is known.
-type call struct {
-	command    string
-	background bool
-	change     trajectories.File
-	asks       bool // it puts a plan or a question to the user
+// A pendingCall is a use of a tool that awaits its result.
+type pendingCall struct {
+	id    string
+	kind  turns.CallKind
+	input value
 }
 
-func (a *attempt) call(block gjson.Result) {
-	var c call
-	switch input := block.Get("input"); block.Get("name").Str {
+func kindOfTool(name []byte) turns.CallKind {
+	switch string(name) {
 	case "Bash", "PowerShell":
-		c.command, c.background = input.Get("command").Str, input.Get("run_in_background").Bool()
+		return turns.CallShell
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		c.change = change(input)
+		return turns.CallEdit
 	case "Read", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch":
-		a.Steps.Reads++
-		return
+		return turns.CallRead
 	case "Agent", "Task":
-		a.Delegated = true
-		return
+		return turns.CallDelegate
 	case "ExitPlanMode":
-		a.Planned, c.asks = true, true
+		return turns.CallPlan
 	case "AskUserQuestion":
-		c.asks = true
-	default:
-		return
+		return turns.CallAsk
 	}
-	const maxAwaited = 256
-	if len(a.calls) >= maxAwaited {
-		clear(a.calls)
-	}
-	c.command = strings.Clone(c.command)
-	a.calls[keep(block.Get("id").Str)] = c
+	return turns.CallOther
 }
 
-// change reads the input of a tool that edits a file.
-func change(input gjson.Result) (f trajectories.File) {
-	count := func(edit gjson.Result) {
-		var before, after string
-		for key, value := range edit.ForEach {
-			switch key.Str {
-			case "file_path", "notebook_path":
-				f.Path = keep(value.Str)
-			case "old_string":
-				before = value.Str
-			case "new_string", "content", "new_source":
-				after = value.Str
+func (t *translator) await(b block) {
+	const maxAwaited = 256
+	if len(t.calls) >= maxAwaited {
+		t.calls = slices.Delete(t.calls, 0, 1)
+	}
+	t.calls = append(t.calls, pendingCall{id: b.id.name(), kind: kindOfTool(b.tool.bare()), input: bytes.Clone(b.input)})
+}
+
+// result reads the result of a tool call.
+func (t *translator) result(e *entry, b block) {
+	t.results++
+	var pending pendingCall
+	if i := slices.IndexFunc(t.calls, func(c pendingCall) bool { return b.id.is(c.id) }); i >= 0 {
+		pending = t.calls[i]
+		t.calls = slices.Delete(t.calls, i, i+1)
+	}
+	content := b.content
+	c := turns.Call{
+		Kind:     pending.kind,
+		Failed:   b.failed,
+		Rejected: e.denial.is("user-rejected") || b.failed && startsWith(content, "The user doesn't want to proceed"),
+		Input:    pending.input.allText,
+		Output:   func() string { return outputOf(content) },
+	}
+	background := readInput(&c, pending.input)
+	switch c.Kind {
+	case turns.CallShell:
+		c.Exit = exitCode(b, background)
+	case turns.CallEdit:
+		placeEdit(&c)
+	}
+	t.add(c)
+}
+
+// readInput fills in what a call's input says, and reports whether it runs in the
+// background.
+func readInput(c *turns.Call, input value) (background bool) {
+	var edit turns.Edit
+	s := scan(input)
+	for key := range s.fields() {
+		switch string(key) {
+		case "file_path", "notebook_path", "path":
+			c.Path = s.value().name()
+		case "command":
+			c.Command = s.value().text()
+		case "run_in_background":
+			background = s.value().isTrue()
+		case "old_string":
+			edit.Before = s.value().text()
+		case "new_string", "content", "new_source":
+			edit.After = s.value().text()
+		case "edits":
+			for range s.elements() {
+				one := s.value()
+				c.Edits = append(c.Edits, turns.Edit{Before: one.get("old_string").text(), After: one.get("new_string").text()})
 			}
 		}
-		added, deleted := changedLines(before, after)
-		f.Added, f.Deleted = f.Added+added, f.Deleted+deleted
 	}
-	count(input)
-	for _, edit := range input.Get("edits").ForEach {
-		count(edit)
+	if c.Kind == turns.CallEdit && c.Edits == nil {
+		c.Edits = []turns.Edit{edit}
 	}
-	return f
+	return background
 }
 
-// changedLines counts the lines between those that two texts start and end with.
-func changedLines(before, after string) (added, deleted int) {
-	for before != "" && after != "" {
-		b, restBefore, _ := strings.Cut(before, "\n")
-		a, restAfter, _ := strings.Cut(after, "\n")
-		if a != b {
-			break
-		}
-		before, after = restBefore, restAfter
+// placeEdit tells the model's plans and notes from changes to a project.
+func placeEdit(c *turns.Call) {
+	path := strings.ReplaceAll(c.Path, `\`, "/")
+	checkout, inWorktree, ok := strings.Cut(path, "/.claude/worktrees/")
+	if ok {
+		_, rest, _ := strings.Cut(inWorktree, "/")
+		path = checkout + "/" + rest
+		c.Counterpart = path
 	}
-	for before != "" && after != "" {
-		b, a := strings.LastIndexByte(before, '\n'), strings.LastIndexByte(after, '\n')
-		if before[b+1:] != after[a+1:] {
-			break
-		}
-		before, after = before[:max(b, 0)], after[:max(a, 0)]
+	switch {
+	case path == "":
+		c.Kind = turns.CallOther
+	case strings.Contains(path, ".claude/plans/"):
+		c.Kind = turns.CallPlan
+	case strings.Contains(path, "/.claude/projects/"):
+		c.Kind = turns.CallNote
 	}
-	return countLines(after), countLines(before)
 }
 
-func countLines(s string) int {
-	if s == "" {
+// exitCode reads how a command ended. The result of one that failed starts
+// "Exit code N"; any other error means that it never ran.
+func exitCode(result block, background bool) int {
+	if background || startsWith(result.content, "Command running in background") {
+		return judge.NoExit
+	}
+	if !result.failed {
 		return 0
 	}
-	return strings.Count(strings.TrimSuffix(s, "\n"), "\n") + 1
+	code, _ := cutExitCode(textOf(readBlocks(scan(result.content), nil)))
+	return code
 }
 
-// result takes in the result of a tool call.
-func (a *attempt) result(e *entry, block gjson.Result) {
-	a.tick(e)
-	id, failed := block.Get("tool_use_id").Str, block.Get("is_error").Bool()
-	c, awaited := a.calls[id]
-	delete(a.calls, id)
-	var output string
-	if failed || c.command != "" {
-		output = textOf(block.Get("content"))
+func cutExitCode(text string) (code int, rest string) {
+	first, rest, _ := strings.Cut(text, "\n")
+	number, ok := strings.CutPrefix(strings.TrimPrefix(first, "Error: "), "Exit code ")
+	code, err := strconv.Atoi(strings.TrimSpace(number))
+	if !ok || err != nil {
+		return judge.NoExit, text
 	}
-	switch rejected := e.denial == "user-rejected" || failed && strings.HasPrefix(output, "The user doesn't want to proceed"); {
-	case rejected && c.asks:
-		a.excuse = true
-	case rejected:
-		a.Ending = judge.Rejected
-	case !awaited:
-	case c.command != "":
-		a.Run(c.command, c.background, failed, output)
-	case c.change.Path != "" && !failed:
-		a.changed(c.change)
-	}
+	return code, rest
 }
 
-func (a *attempt) changed(f trajectories.File) {
-	path, inside := a.place.relative(f.Path)
-	switch {
-	case strings.Contains(path, ".claude/plans/"):
-		a.Planned = true
-		return
-	case !inside && (strings.Contains(path, "/.claude/") || strings.Contains(path, "/tmp/")):
-		return // the model's own notes
+// outputOf returns what a tool printed, without the host's own remarks.
+func outputOf(content value) string {
+	_, text := cutExitCode(textOf(readBlocks(scan(content), nil)))
+	if text == "(Bash completed with no output)" {
+		return ""
 	}
-	if !judge.IsProse(path) {
-		a.Steps.Edits++
+	text, _, _ = strings.Cut(text, "Shell cwd was reset to ")
+	return strings.TrimSpace(text)
+}
+
+// startsWith reports whether the first text of some content starts with words that
+// need no escapes.
+func startsWith(content value, words string) bool {
+	if !content.isString() {
+		blocks := readBlocks(scan(content), nil)
+		return len(blocks) > 0 && bytes.HasPrefix(blocks[0].text.bare(), []byte(words))
 	}
-	f.Path = redact.String(path)
-	files := &a.Steps.Files
-	if !inside {
-		files = &a.Elsewhere
-	}
-	if i := slices.IndexFunc(*files, func(old trajectories.File) bool { return old.Path == f.Path }); i >= 0 {
-		(*files)[i].Added += f.Added
-		(*files)[i].Deleted += f.Deleted
-	} else if len(*files) < maxFiles {
-		*files = append(*files, f)
-	}
+	return bytes.HasPrefix(content.bare(), []byte(words))
 }
