@@ -121,16 +121,3 @@ func unquote(value string) string {
 	}
 	return value
 }
-
-// File returns the text of an agent file with a's frontmatter and a prompt.
-func (a Agent) File(prompt string) string {
-	var b strings.Builder
-	b.WriteString("---\nname: " + a.Name + "\ndescription: " + strconv.Quote(textio.OneLine(a.Description)) + "\n")
-	if a.Route.Model != "" {
-		b.WriteString("model: " + string(a.Route.Model) + "\n")
-	}
-	if a.Route.Effort != "" {
-		b.WriteString("effort: " + string(a.Route.Effort) + "\n")
-	}
-	return b.String() + "---\n\n" + strings.TrimSpace(prompt) + "\n"
-}

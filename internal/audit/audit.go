@@ -24,6 +24,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"example.com/router/hooks"
+	"example.com/router/internal/atomicfile"
 	"example.com/router/internal/textio"
 	"example.com/router/trajectories/redact"
 )
@@ -72,18 +73,34 @@ func (c Counts) add(entries []Entry) {
 			c[e.Event] = map[string]hooks.Stats{}
 		}
 		stats := c[e.Event][e.Hook]
-		stats.Count(hooks.Result{Status: e.Status, Start: e.Time, Duration: time.Duration(e.Duration) * time.Microsecond})
+		took := time.Duration(e.Duration) * time.Microsecond
+		stats.Count(hooks.Result{Status: e.Status, Start: e.Time, Duration: took})
 		c[e.Event][e.Hook] = stats
 	}
 }
+
+// The trail's files, under the router's folder.
+const (
+	currentFile = "audit/hooks.jsonl"
+	olderFile   = "audit/hooks.1.jsonl"
+	totalsFile  = "audit/totals.json"
+	lockFile    = "audit/lock"
+)
+
+// Files returns the name of each file of a trail, under the router's folder.
+func Files() []string { return []string{currentFile, olderFile, totalsFile, lockFile} }
 
 // A Trail is the audit trail in one folder.
 type Trail struct{ current, older, totals, lock string }
 
 // In returns the trail in the bank's folder. It touches no file.
 func In(home string) Trail {
-	at := func(name string) string { return filepath.Join(home, "audit", name) }
-	return Trail{at("hooks.jsonl"), at("hooks.1.jsonl"), at("totals.json"), at("lock")}
+	return Trail{
+		current: filepath.Join(home, currentFile),
+		older:   filepath.Join(home, olderFile),
+		totals:  filepath.Join(home, totalsFile),
+		lock:    filepath.Join(home, lockFile),
+	}
 }
 
 // Append adds entries to the trail, with secrets taken out.
@@ -94,7 +111,8 @@ func (t Trail) Append(entries ...Entry) error {
 	var lines bytes.Buffer
 	for _, e := range entries {
 		e.Time = e.Time.UTC().Truncate(time.Millisecond)
-		e.Message, e.Session = clean(e.Message), clean(e.Session)
+		e.Message = clean(e.Message)
+		e.Session = clean(e.Session)
 		if err := json.NewEncoder(&lines).Encode(e); err != nil {
 			return fmt.Errorf("audit: %w", err)
 		}
@@ -160,11 +178,7 @@ func (t Trail) rotate() error {
 	if err != nil {
 		return err
 	}
-	// No sync: a prompt may be waiting, and all that a power cut can cost is counts.
-	if err := os.WriteFile(t.totals+".new", data, 0o600); err != nil {
-		return err
-	}
-	if err := os.Rename(t.totals+".new", t.totals); err != nil {
+	if err := atomicfile.Write(t.totals, data, 0o600); err != nil {
 		return err
 	}
 	return os.Rename(t.current, t.older)
@@ -198,8 +212,11 @@ func (t Trail) Read() ([]Entry, Counts, error) {
 		defer lock.Close()
 	}
 	sum, entries, err := t.past()
-	current, currentErr := readIfAny(t.current)
-	if err := errors.Join(err, currentErr); err != nil {
+	if err != nil {
+		return nil, nil, fmt.Errorf("audit: %w", err)
+	}
+	current, err := readIfAny(t.current)
+	if err != nil {
 		return nil, nil, fmt.Errorf("audit: %w", err)
 	}
 	recent := decode(current)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -14,17 +15,26 @@ import (
 // Forget takes the message out of every entry, since any may quote a task and
 // none names its project. The runs and their counts stay.
 func (t Trail) Forget() error {
-	lock := flock.New(t.lock)
-	err := lock.Lock()
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err == nil {
-		err = errors.Join(blank(t.older), blank(t.current), lock.Close())
-	}
-	if err != nil {
+	if err := t.blankAll(); err != nil {
 		return fmt.Errorf("audit: %w", err)
 	}
 	return nil
+}
+
+func (t Trail) blankAll() error {
+	lock := flock.New(t.lock)
+	err := lock.Lock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // there is no trail
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := blank(t.older); err != nil {
+		return err
+	}
+	return blank(t.current)
 }
 
 // blank overwrites lines in place, padded to their length, so that it loses
@@ -36,22 +46,34 @@ func blank(path string) error {
 	}
 	for line := range bytes.Lines(data) {
 		line = bytes.TrimSuffix(line, []byte("\n"))
-		var e Entry
-		var kept []byte
-		if json.Unmarshal(line, &e) == nil {
-			if e.Message == "" {
-				continue
-			}
-			if e.Message = ""; e.Hook != "" { // a notice is nothing but its message
-				kept, _ = json.Marshal(e)
-			}
+		kept, err := withoutMessage(line)
+		if err != nil {
+			return err
 		}
-		copy(line, append(kept, bytes.Repeat([]byte(" "), len(line))...))
+		copy(line, slices.Concat(kept, bytes.Repeat([]byte(" "), len(line))))
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
+	defer f.Close()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+// withoutMessage returns what is kept of a line. That is nothing of a notice, which
+// is only its message, or of a line that cannot be read.
+func withoutMessage(line []byte) ([]byte, error) {
+	var entry Entry
+	readable := json.Unmarshal(line, &entry) == nil
+	switch {
+	case readable && entry.Message == "":
+		return line, nil
+	case !readable || entry.Hook == "":
+		return nil, nil
+	}
+	entry.Message = ""
+	return json.Marshal(entry)
 }

@@ -11,58 +11,58 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// The groups under which help lists the commands.
+// A group is a line of the help, or the list of everyday commands.
+type group string
+
 const (
-	groupMain   = "main"
-	groupRoute  = "route"
-	groupBank   = "bank"
-	groupAgents = "agents"
-	groupSetup  = "setup"
+	groupEveryday   group = "Everyday"
+	groupData       group = "Your data"
+	groupSettings   group = "Settings"
+	groupScripts    group = "Scripts"
+	groupClaudeFlow group = "claude-flow"
+	groupSwarms     group = "Swarms"
+	groupTeams      group = "Teams"
 )
 
 // A command is one word after "router". Building all of them takes longer than
 // some take to run, so only the one that is named is built.
 type command struct {
 	name  string
-	group string // empty to leave it out of the help
+	group group
 	build func(*console) *cobra.Command
 }
 
+// commands returns every command, in the order of the help.
 func commands() []command {
 	return []command{
-		// Start here.
-		{"install", groupMain, installCommand},
-		{"pretrain", groupMain, pretrainCommand},
-		{"explain", groupMain, explainCommand},
+		{"install", groupEveryday, installCommand},
+		{"pretrain", groupEveryday, pretrainCommand},
+		{"explain", groupEveryday, explainCommand},
+		{"report", groupEveryday, reportCommand},
+		{"doctor", groupEveryday, doctorCommand},
 
-		// Routing.
-		{"route", groupRoute, routeCommand},
-		{"record", groupRoute, recordCommand},
-		{"metrics", groupRoute, metricsCommand},
-		{"report", groupRoute, reportCommand},
-		{"eval", groupRoute, evalCommand},
+		{"memory", groupData, memoryCommand},
+		{"forget", groupData, forgetCommand},
+		{"export", groupData, exportCommand},
+		{"import", groupData, importCommand},
+		{"metrics", groupData, metricsCommand},
+		{"maintain", groupData, maintainCommand},
 
-		// The bank.
-		{"memory", groupBank, memoryCommand},
-		{"forget", groupBank, forgetCommand},
-		{"export", groupBank, exportCommand},
-		{"import", groupBank, importCommand},
-		{"maintain", groupBank, maintainCommand},
+		{"config", groupSettings, configCommand},
+		{"embedder", groupSettings, embedderCommand},
+		{"statusline", groupSettings, statuslineCommand},
+		{"completion", groupSettings, completionCommand},
+		{"uninstall", groupSettings, uninstallCommand},
 
-		// Hooks and agents.
-		{"hooks", groupAgents, hooksCommand},
-		{"mcp", groupAgents, mcpCommand},
-		{"statusline", groupAgents, statuslineCommand},
-		{"swarm", groupAgents, swarmCommand},
-		{"sync", groupAgents, syncCommand},
+		{"route", groupScripts, routeCommand},
+		{"record", groupScripts, recordCommand},
+		{"eval", groupScripts, evalCommand},
+		{"hook", groupScripts, hookCommand},
 
-		// Setting up.
-		{"doctor", groupSetup, doctorCommand},
-		{"config", groupSetup, configCommand},
-		{"embedder", groupSetup, embedderCommand},
-		{"uninstall", groupSetup, uninstallCommand},
-		{"completion", groupSetup, completionCommand},
-		{"hook", groupSetup, hookCommand},
+		{"hooks", groupClaudeFlow, hooksCommand},
+		{"mcp", groupClaudeFlow, mcpCommand},
+		{"swarm", groupSwarms, swarmCommand},
+		{"sync", groupTeams, syncCommand},
 	}
 }
 
@@ -112,24 +112,16 @@ not be run, 130 interrupted.`,
 	root.SetOut(c.Stdout)
 	root.SetErr(c.Stderr)
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON value, and nothing else, on standard output")
-	root.AddGroup(
-		&cobra.Group{ID: groupMain, Title: "Start here:"},
-		&cobra.Group{ID: groupRoute, Title: "Routing:"},
-		&cobra.Group{ID: groupBank, Title: "What it has learned:"},
-		&cobra.Group{ID: groupAgents, Title: "Hooks, agents and teams:"},
-		&cobra.Group{ID: groupSetup, Title: "Setting up:"},
-	)
 	root.CompletionOptions.DisableDefaultCmd = true
 	c.describe(root)
 
 	all := commands()
-	if i := slices.IndexFunc(all, func(cmd command) bool { return len(args) > 0 && cmd.name == args[0] }); i >= 0 {
+	isNamed := func(cmd command) bool { return len(args) > 0 && cmd.name == args[0] }
+	if i := slices.IndexFunc(all, isNamed); i >= 0 {
 		all = all[i : i+1]
 	}
 	for _, entry := range all {
-		cmd := entry.build(c)
-		cmd.GroupID, cmd.Hidden = entry.group, entry.group == ""
-		root.AddCommand(cmd)
+		root.AddCommand(entry.build(c))
 	}
 	return root
 }

@@ -3,68 +3,54 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"sync"
+	"time"
 
+	"example.com/router/internal/audit"
 	"example.com/router/internal/engine"
+	"example.com/router/internal/host"
 )
 
-// A Status is how bad a finding is.
-type Status string
-
-// The statuses.
-const (
-	OK      Status = "ok"
-	Warning Status = "warning" // the router works, but less well than it could
-	Problem Status = "problem"
-)
-
-// A Finding is one result of a check. Any but an OK one has a fix.
-type Finding struct {
-	Check  string `json:"check"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
+// HostChecks are the checks that only the host's own package can make.
+type HostChecks interface {
+	// Setup checks the host's version, and that it runs the router. lastSession is
+	// when a session last reached the router, or zero.
+	Setup(ctx context.Context, lastSession time.Time) []host.Finding
+	// Rivals looks for other tools that choose the model.
+	Rivals() []host.Finding
 }
 
 // A Report is the findings of all checks.
 type Report struct {
-	OK       bool      `json:"ok"` // there is no problem, though there may be warnings
-	Findings []Finding `json:"findings"`
+	OK       bool           `json:"ok"` // there is no problem, though there may be warnings
+	Findings []host.Finding `json:"findings"`
 }
 
-// An exam is one run of the checks.
-type exam struct {
-	*engine.Engine
-	executable string
-	check      string
-	findings   []Finding
+// Examine runs every check, and mends nothing. Unless it is to be thorough, it
+// reads only a sample of a large bank.
+func Examine(ctx context.Context, e *engine.Engine, hostChecks HostChecks, thorough bool) Report {
+	runs, _, trailErr := audit.In(e.Home).Read()
+
+	// The host answers from processes of its own, so the rest need not wait for it.
+	var setup []host.Finding
+	var asking sync.WaitGroup
+	asking.Go(func() { setup = hostChecks.Setup(ctx, lastSession(runs)) })
+	own := slices.Concat(
+		configFindings(e),
+		bankFindings(ctx, e, thorough),
+		embedderFindings(ctx, e),
+		modelFindings(ctx, e),
+		judgeFindings(ctx, e),
+		hostChecks.Rivals(),
+		hookFindings(e, runs, trailErr),
+	)
+	asking.Wait()
+
+	findings := slices.Concat(setup, own)
+	isProblem := func(finding host.Finding) bool { return finding.Status == host.Problem }
+	return Report{OK: !slices.ContainsFunc(findings, isProblem), Findings: findings}
 }
 
-func (e *exam) note(status Status, fix, format string, args ...any) {
-	e.findings = append(e.findings, Finding{e.check, status, fmt.Sprintf(format, args...), fix})
-}
-
-func (e *exam) ok(format string, args ...any) { e.note(OK, "", format, args...) }
-
-// Examine runs every check for the program at executable. It mends nothing.
-func Examine(ctx context.Context, a *engine.Engine, executable string) Report {
-	e := &exam{Engine: a, executable: executable}
-	for _, check := range []struct {
-		name string
-		run  func(context.Context)
-	}{
-		{"host", e.host},
-		{"plugin", e.plugin},
-		{"config", e.config},
-		{"bank", e.bank},
-		{"embedder", e.embedder},
-		{"models", e.models},
-		{"rivals", e.rivals},
-		{"hooks", e.hooks},
-	} {
-		e.check = check.name
-		check.run(ctx)
-	}
-	return Report{!slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Status == Problem }), e.findings}
-}
+// one returns a list of one finding.
+func one(finding host.Finding) []host.Finding { return []host.Finding{finding} }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -53,7 +51,8 @@ type PastEdit struct {
 // study adds to known all that the project and the bank say of a file.
 func (o *Operations) study(ctx context.Context, f file, known *FileKnowledge) error {
 	known.SuggestedAgent = o.agentForFile(f)
-	known.addCounterparts(f)
+	checkout := o.engine.In(f.checkout).Checkout()
+	known.addCounterparts(f, checkout)
 	if !o.engine.HasBank() {
 		return nil
 	}
@@ -66,8 +65,10 @@ func (o *Operations) study(ctx context.Context, f file, known *FileKnowledge) er
 	if err != nil {
 		return err
 	}
-	for _, lesson := range slices.DeleteFunc(lessons, o.gate.ExcludesLesson) {
-		known.Lessons = append(known.Lessons, summary(lesson.Text))
+	for _, lesson := range lessons {
+		if text, shown := o.textOf(lesson, checkout); shown {
+			known.Lessons = append(known.Lessons, summary(text))
+		}
 	}
 
 	changes, err := bank.Touching(ctx, project, f.rel, changesRead)
@@ -75,7 +76,7 @@ func (o *Operations) study(ctx context.Context, f file, known *FileKnowledge) er
 		return err
 	}
 	changes = o.showable(changes)
-	known.addCompanions(f, changes)
+	known.addCompanions(f, checkout, changes)
 	known.addFailures(changes)
 	if len(changes) == 0 {
 		if changes, err = editsLike(ctx, bank, project, f.rel); err != nil {
@@ -86,13 +87,24 @@ func (o *Operations) study(ctx context.Context, f file, known *FileKnowledge) er
 	return nil
 }
 
+// textOf returns a lesson as it may be shown. What was derived from the repository
+// obeys the rules for offering. A note is shown even if an agent wrote it, since the
+// caller has asked what is known.
+func (o *Operations) textOf(lesson trajectories.Lesson, checkout reasoningbank.Checkout) (string, bool) {
+	if lesson.Kind == trajectories.LessonNote {
+		return lesson.Text, !o.gate.ExcludesLesson(lesson)
+	}
+	vetted, withheld := checkout.Vet(lesson)
+	return vetted.Text, withheld == ""
+}
+
 func (o *Operations) agentForFile(f file) string {
 	phase := judge.PhaseOfChange([]trajectories.File{{Path: f.rel, Added: 1}})
 	return agents.ForFile(f.rel+" "+sourcefile.Type(f.rel), sourcefile.IsTest(f.rel), phase, o.agentFiles.Own())
 }
 
 // addCounterparts adds a file's tests, or the code that it tests.
-func (k *FileKnowledge) addCounterparts(f file) {
+func (k *FileKnowledge) addCounterparts(f file, checkout reasoningbank.Checkout) {
 	if !f.inside() {
 		return
 	}
@@ -100,14 +112,16 @@ func (k *FileKnowledge) addCounterparts(f file) {
 	if sourcefile.IsTest(f.rel) {
 		reason = "the code that it tests"
 	}
-	for _, path := range sourcefile.Counterparts(os.DirFS(f.checkout), f.rel) {
-		k.RelatedFiles = append(k.RelatedFiles, RelatedFile{Path: path, Reason: reason})
+	for _, path := range sourcefile.Counterparts(checkout.Files, f.rel) {
+		if checkout.Shows(path) {
+			k.RelatedFiles = append(k.RelatedFiles, RelatedFile{Path: path, Reason: reason})
+		}
 	}
 }
 
 // addCompanions adds the files, still there, that were part of at least two and
 // of at least a quarter of the changes to f.
-func (k *FileKnowledge) addCompanions(f file, changes []trajectories.Trajectory) {
+func (k *FileKnowledge) addCompanions(f file, checkout reasoningbank.Checkout, changes []trajectories.Trajectory) {
 	together := map[string]int{}
 	total := 0
 	for _, change := range changes {
@@ -127,7 +141,7 @@ func (k *FileKnowledge) addCompanions(f file, changes []trajectories.Trajectory)
 			break
 		}
 		listed := slices.ContainsFunc(k.RelatedFiles, func(r RelatedFile) bool { return r.Path == path })
-		if _, err := os.Stat(filepath.Join(f.checkout, path)); err == nil && !listed {
+		if !listed && checkout.Shows(path) {
 			reason := fmt.Sprintf("in %d of its last %d changes", times, total)
 			k.RelatedFiles = append(k.RelatedFiles, RelatedFile{Path: path, Reason: reason})
 		}

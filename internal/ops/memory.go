@@ -17,10 +17,6 @@ const (
 	maxMemories     = 100
 )
 
-// originAgent marks a note that a model may have written. It can be searched for,
-// but is never offered in a session as the user's own notes are.
-const originAgent = "agent"
-
 // A MemoryKey names a note in this project.
 type MemoryKey struct {
 	Key       string `json:"key"`
@@ -82,7 +78,7 @@ func (o *Operations) newNote(key MemoryKey, text string) (trajectories.Lesson, e
 	note.Text = text
 	note.Cue = key.Key
 	note.Confidence = 1
-	note.Origin = originAgent
+	note.Origin = reasoningbank.OriginAgent // a model may have written it
 	return note, nil
 }
 

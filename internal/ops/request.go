@@ -68,5 +68,3 @@ func valueOr[T any](p *T, fallback T) T {
 	}
 	return *p
 }
-
-func invalidf(format string, args ...any) error { return Invalidf(format, args...) }

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"example.com/router/internal/agents"
@@ -10,7 +9,6 @@ import (
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/project"
 )
 
 // alike is the similarity from which two texts are taken to be about one thing.
@@ -143,9 +141,4 @@ func (o *Operations) agentOutcomes(ctx context.Context, task string) ([]agents.O
 		}
 	}
 	return past, nil
-}
-
-func projectAgents(a *engine.Engine) string {
-	top, _ := project.Checkout(a.Dir)
-	return filepath.Join(top, ".claude", "agents")
 }

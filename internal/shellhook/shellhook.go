@@ -49,8 +49,11 @@ func Run(ctx context.Context, name, line string, in hooks.Input) (hooks.Output, 
 	}
 	var stdout, stderr head
 	cmd := shell(ctx, line)
-	cmd.Dir, cmd.WaitDelay = in.Dir, linger
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(event), &stdout, &stderr
+	cmd.Dir = in.Dir
+	cmd.WaitDelay = linger
+	cmd.Stdin = bytes.NewReader(event)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.Env = append(os.Environ(), EnvName+"="+name, "ROUTER_EVENT="+string(in.Event), "ROUTER_FILE="+in.File)
 
 	err = cmd.Run()
@@ -100,9 +103,10 @@ func Detach(in hooks.Input, args ...string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	err = errors.Join(json.NewEncoder(stdin).Encode(in), stdin.Close())
+	err = json.NewEncoder(stdin).Encode(in)
+	closeErr := stdin.Close()
 	go cmd.Wait() //nolint:errcheck // only reaps it: the child records its own result
-	return err
+	return errors.Join(err, closeErr)
 }
 
 // Receive reads the event that [Detach] sent.
