@@ -9,6 +9,7 @@ import (
 
 	"example.com/router/store"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/judge"
 	"example.com/router/trajectories/redact"
 )
 
@@ -152,7 +153,7 @@ const whereNextBatch = `WHERE revision > ? AND revision <= ? ORDER BY revision L
 
 // renew returns a trajectory of any release as today's would store it.
 func renew(t trajectories.Trajectory) trajectories.Trajectory {
-	t = sanitize(t)
+	t = sanitize(judge.Upgrade(t))
 	t.Steps.Files = slices.Clone(t.Steps.Files)
 	for i, file := range t.Steps.Files {
 		t.Steps.Files[i].Path = redact.String(file.Path)
