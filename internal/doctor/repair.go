@@ -15,9 +15,6 @@ import (
 	"example.com/router/store"
 )
 
-// DamagedDir is the folder, in the router's home, where damaged banks are kept.
-const DamagedDir = engine.DamagedDir
-
 // errMismatch is the fault of a bank whose records are whole, unlike what was derived from them.
 var errMismatch = errors.New("the bank's derived rows do not match its records")
 
@@ -25,10 +22,6 @@ var errMismatch = errors.New("the bank's derived rows do not match its records")
 type Repair struct {
 	Kept  string                 `json:"kept"` // the folder that now holds it
 	Saved reasoningbank.Salvaged `json:"saved"`
-}
-
-func checkBank(ctx context.Context, e *engine.Engine) (reasoningbank.Health, reasoningbank.Metrics, error) {
-	return examineBank(ctx, e, true)
 }
 
 // examineBank checks the bank, all of it or a sample, and tries its lock. It gives
