@@ -3,21 +3,25 @@ package routing_test
 import (
 	"context"
 	"fmt"
+	"log"
 
 	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 )
 
 func ExampleDecide() {
-	d, _ := routing.Decide(context.Background(), testpolicy.New(), nil, routing.Request{
+	d, err := routing.Decide(context.Background(), testpolicy.New(), nil, routing.Request{
 		Task:     "find where sessions expire",
 		Scope:    routing.SubAgent,
 		Agent:    routing.Agent{Type: "Explore", Builtin: true},
 		Explicit: routing.Route{Effort: routing.High},
 	})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(d.Phase, d.Route)
 	for _, rung := range d.Ladder {
-		if rung.WonModel || rung.WonEffort {
+		if rung.Won() {
 			fmt.Printf("%s: %s\n", rung.Source, rung.Reason)
 		}
 	}

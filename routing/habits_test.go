@@ -150,3 +150,20 @@ func TestALimitRunsOutAtItsPace(t *testing.T) {
 		})
 	}
 }
+
+func BenchmarkDecide(b *testing.B) {
+	for name, switches := range map[string]bool{"effort": false, "model": true} {
+		b.Run(name, func(b *testing.B) {
+			policy := testpolicy.New()
+			policy.MainModelSwitch = switches
+			req := Request{
+				Scope:  MainLoop,
+				Habits: habitsOf(8, time.Minute, Implement, Write, Reflect),
+				Cache:  warm(100_000, route(opus, Medium)),
+			}
+			for b.Loop() {
+				decide(b, policy, guesser(Implement), req)
+			}
+		})
+	}
+}

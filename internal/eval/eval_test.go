@@ -58,7 +58,7 @@ func TestAChainPaysForEveryAttempt(t *testing.T) {
 	}
 }
 
-func TestTheRouterFindsThatADearerModelIsCheaperPerTask(t *testing.T) {
+func TestTheRouterFindsThatACostlierModelIsCheaperPerTask(t *testing.T) {
 	t.Parallel()
 	table := ladderOf(60, "small@low small@medium small@max big@low big@medium big@max",
 		kind{"implement", []outcome{{0.2, 2}, {0.3, 4}, {0.5, 25}, {0.8, 4}, {0.82, 9}, {0.84, 30}}})
@@ -220,9 +220,12 @@ func TestTextThatTellsTheGapIsUsed(t *testing.T) {
 		kind{"name the capital", []outcome{{solved: 0.9}, {solved: 0.9}}},
 		kind{"prove the theorem", []outcome{{solved: 0.3}, {solved: 0.9}}})
 	g, err := table.Gap(t.Context(), Options{Policy: testpolicy.New(), Seed: 1, Repeats: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
 	// A perfect ranking gives 0.75.
-	if err != nil || g.Strong != "strong" || g.APGR.Value < 0.7 || g.APGR.Low > g.APGR.Value || g.APGR.High < g.APGR.Value {
-		t.Errorf("got %+v, %v", g, err)
+	if g.Strong != "strong" || g.APGR.Value < 0.7 || g.APGR.Low > g.APGR.Value || g.APGR.High < g.APGR.Value {
+		t.Errorf("got %+v", g)
 	}
 }
 
