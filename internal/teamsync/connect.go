@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"syscall"
 	"time"
 
@@ -30,12 +29,13 @@ const (
 // PostgreSQL's own variables and files. If it names none, no default is tried.
 // No error from this package quotes the connection string.
 func Connect(ctx context.Context, getenv func(string) string) (*Server, error) {
-	if !slices.ContainsFunc([]string{EnvURL, "PGSERVICE", "PGHOST"}, func(name string) bool { return getenv(name) != "" }) {
+	if cmp.Or(getenv(EnvURL), getenv("PGSERVICE"), getenv("PGHOST")) == "" {
 		return nil, fmt.Errorf("no team bank is named: set %s, PGSERVICE or PGHOST", EnvURL)
 	}
 	config, err := pgx.ParseConfig(getenv(EnvURL))
 	if err != nil {
-		return nil, fmt.Errorf("the connection settings cannot be read: check %s, the PG variables and the files that they name", EnvURL)
+		return nil, fmt.Errorf("the connection settings cannot be read: "+
+			"check %s, the PG variables and the files that they name", EnvURL)
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	// One round trip for each statement, and nothing prepared for a pooler to lose.
@@ -73,6 +73,9 @@ func connectCause(err error) error {
 // errNoSchema is the answer of a database that is not yet a team bank.
 var errNoSchema = errors.New("the database has no team bank: its owner makes one with `router sync setup`")
 
+// errNoGrant is the answer to a role that may not do what it tried.
+var errNoGrant = errors.New("the role lacks a grant: `router sync setup --help` lists them")
+
 // serverFault words the errors that a user can act on, by SQLSTATE.
 func serverFault(code string) error {
 	switch code {
@@ -83,7 +86,7 @@ func serverFault(code string) error {
 	case "3F000", "42P01":
 		return errNoSchema
 	case "42501":
-		return errors.New("the role lacks a grant: `router sync setup --help` lists them")
+		return errNoGrant
 	case "53300":
 		return errors.New("the server has no connection to spare")
 	case "57P03":

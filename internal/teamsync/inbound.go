@@ -2,6 +2,7 @@ package teamsync
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -34,12 +35,21 @@ func all[T any](ok func(T) bool, items ...T) bool {
 }
 
 func (a attempt) sound() bool {
-	return a.Kind.IsAttempt() && isTime(a.Time) &&
-		slices.Contains([]trajectories.Outcome{trajectories.Unknown, trajectories.Success, trajectories.Failure}, a.Outcome) &&
-		all(isWord, a.Agent, string(a.PhaseSource), string(a.Judge), string(a.Source.Model), string(a.Source.Effort)) &&
+	outcomes := []trajectories.Outcome{trajectories.Unknown, trajectories.Success, trajectories.Failure}
+	return a.Kind.IsAttempt() && isTime(a.Time) && slices.Contains(outcomes, a.Outcome) &&
+		all(isWord, a.Agent, string(a.Phase), string(a.PhaseSource), string(a.Judge), string(a.Sign)) &&
+		all(isWord, string(a.Source.Model), string(a.Source.Effort)) &&
 		isRoute(a.Route) && len(a.Failed) <= maxItems && all(isRoute, a.Failed...) &&
-		all(isShare, a.Chance, a.Quality, a.Cost/maxCost) &&
-		all(isCount, a.Context, int64(a.Requests), a.Duration, a.Tokens.Input, a.Tokens.Output, a.Tokens.CacheRead, a.Tokens.CacheWrite)
+		all(isShare, a.Chance, a.Quality, a.Trust, a.Cost/maxCost, math.Abs(a.Saving)/maxCost) &&
+		all(isCount, a.Context, int64(a.Requests), a.Duration) &&
+		all(isCount, a.Tokens.Input, a.Tokens.Output, a.Tokens.CacheRead, a.Tokens.CacheWrite)
+}
+
+// attempt returns the body of an entry, if it is that of a sound attempt.
+func (e entry) attempt() (attempt, bool) {
+	var a attempt
+	ok := e.Kind == KindTrajectory && e.ID != "" && json.Unmarshal(e.Body, &a) == nil && a.sound()
+	return a, ok
 }
 
 func (l lesson) sound() bool {
@@ -57,8 +67,8 @@ func (p Project) notAhead(t time.Time) time.Time {
 }
 
 func (p Project) readAttempt(source string, e entry) (trajectories.Trajectory, bool) {
-	var a attempt
-	if e.Kind != KindTrajectory || e.ID == "" || json.Unmarshal(e.Body, &a) != nil || !a.sound() {
+	a, ok := e.attempt()
+	if !ok {
 		return trajectories.Trajectory{}, false
 	}
 	phase, err := p.Policy.ParsePhase(string(a.Phase))
@@ -66,13 +76,28 @@ func (p Project) readAttempt(source string, e entry) (trajectories.Trajectory, b
 		a.PhaseSource = "" // one of the teammate's own phases
 	}
 	return trajectories.Trajectory{
-		ID: p.localID(source, e.ID), Project: p.Root, Origin: reasoningbank.OriginTeam + source,
-		Kind: a.Kind, Task: textio.Printable(a.Task), Time: p.notAhead(a.Time), Agent: a.Agent,
-		Phase: phase, PhaseSource: a.PhaseSource,
-		Route: a.Route, Source: a.Source, Chance: a.Chance, Retries: p.localID(source, a.Retries), Failed: a.Failed,
-		Context: a.Context, Steps: trajectories.Steps{Requests: a.Requests, Files: inProject(a.Files, filePath)},
-		Tokens: a.Tokens, Cost: a.Cost, Duration: a.Duration,
-		Verdict: trajectories.Verdict{Outcome: a.Outcome, Quality: a.Quality, By: a.Judge},
+		ID:          p.localID(source, e.ID),
+		Project:     p.Root,
+		Origin:      reasoningbank.OriginTeam + source,
+		Kind:        a.Kind,
+		Task:        textio.Printable(a.Task),
+		Time:        p.notAhead(a.Time),
+		Agent:       a.Agent,
+		Phase:       phase,
+		PhaseSource: a.PhaseSource,
+		Route:       a.Route,
+		Source:      a.Source,
+		Chance:      a.Chance,
+		Retries:     p.localID(source, a.Retries),
+		Failed:      a.Failed,
+		Context:     a.Context,
+		Steps:       trajectories.Steps{Requests: a.Requests, Files: inProject(a.Files, filePath)},
+		Tokens:      a.Tokens,
+		Cost:        a.Cost,
+		Duration:    a.Duration,
+		Verdict: trajectories.Verdict{
+			Outcome: a.Outcome, Quality: a.Quality, By: a.Judge, Sign: a.Sign, Trust: a.Trust, Rules: a.Rules,
+		},
 	}, true
 }
 
@@ -83,11 +108,18 @@ func (p Project) readLesson(source string, e entry) (trajectories.Lesson, bool) 
 	if e.Kind != KindLesson || e.ID == "" || json.Unmarshal(e.Body, &l) != nil || !l.sound() {
 		return trajectories.Lesson{}, false
 	}
+	local := func(id string) string { return p.localID(source, id) }
 	return trajectories.Lesson{
-		Project: p.Root, Origin: reasoningbank.OriginTeam + source,
-		Kind: l.Kind, Namespace: l.Namespace, Key: p.localID(source, e.ID) + " " + textio.OneLine(l.Key),
-		Text: textio.Printable(l.Text), Cue: textio.Printable(l.Cue), Files: inProject(l.Files, itself),
-		Confidence: l.Confidence, Time: p.notAhead(l.Time),
-		Against: mapIDs(l.Against, func(id string) string { return p.localID(source, id) }),
+		Project:    p.Root,
+		Origin:     reasoningbank.OriginTeam + source,
+		Kind:       l.Kind,
+		Namespace:  l.Namespace,
+		Key:        local(e.ID) + " " + textio.OneLine(l.Key),
+		Text:       textio.Printable(l.Text),
+		Cue:        textio.Printable(l.Cue),
+		Files:      inProject(l.Files, itself),
+		Confidence: l.Confidence,
+		Time:       p.notAhead(l.Time),
+		Against:    mapIDs(l.Against, local),
 	}, true
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/router/internal/textio"
+	"example.com/router/trajectories"
 	"example.com/router/trajectories/redact"
 )
 
@@ -16,7 +17,8 @@ const pathMask = "[PATH]"
 
 // topFolders begin the absolute paths that say something about a machine or its
 // user. Other text that starts with a slash, such as /api/users, is left alone.
-const topFolders = "home|Users|root|tmp|var|private|mnt|media|opt|srv|etc|usr|run|nix|Volumes|Library|Applications|workspaces?|builds|cygdrive|c|d"
+const topFolders = "home|Users|root|tmp|var|private|mnt|media|opt|srv|etc|usr|run|nix|" +
+	"Volumes|Library|Applications|workspaces?|builds|cygdrive|c|d"
 
 // A scrubber takes what is local out of text that is to leave the machine.
 type scrubber struct {
@@ -31,16 +33,18 @@ func newScrubber(root, home string) scrubber {
 		end   = `($|[^\w.-]|\.(?:\s|$))` // what may come after a folder's whole name
 	)
 	// The home and the root are named too: they may lie anywhere, and hold spaces.
-	tops, folders := topFolders, ""
+	tops := topFolders
+	folders := ""
 	for _, dir := range []string{root, home} {
 		if top, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(dir), "/"), "/"); top != "" {
 			tops += "|" + regexp.QuoteMeta(top)
 			folders += eitherSlash(dir) + "|"
 		}
 	}
+	local := folders + `/(?:` + tops + `)/|~[\w.-]*[/\\]|[A-Za-z]:[/\\]|\\\\\w`
 	return scrubber{
 		inside:  regexp.MustCompile(start + eitherSlash(root) + `(?:[/\\]+|` + end + `)`),
-		outside: regexp.MustCompile(start + `(?:` + folders + `/(?:` + tops + `)/|~[\w.-]*[/\\]|[A-Za-z]:[/\\]|\\\\\w)` + rest),
+		outside: regexp.MustCompile(start + `(?:` + local + `)` + rest),
 	}
 }
 
@@ -58,6 +62,32 @@ func (s scrubber) text(text string) string {
 		text = s.outside.ReplaceAllString(text, "${1}"+pathMask)
 	}
 	return text
+}
+
+func (s scrubber) words(t trajectories.Trajectory) words {
+	files := inProject(t.Steps.Files, filePath)
+	for i := range files {
+		files[i].Path = s.text(files[i].Path)
+	}
+	return words{Task: s.text(t.Task), Agent: s.text(t.Agent), Files: files}
+}
+
+func (s scrubber) lesson(l trajectories.Lesson) lesson {
+	files := inProject(l.Files, itself)
+	for i := range files {
+		files[i] = s.text(files[i])
+	}
+	return lesson{
+		Kind:       l.Kind,
+		Namespace:  s.text(l.Namespace),
+		Key:        s.text(l.Key),
+		Text:       s.text(l.Text),
+		Cue:        s.text(l.Cue),
+		Files:      files,
+		Confidence: l.Confidence,
+		Against:    mapIDs(l.Against, wireID),
+		Time:       l.Time,
+	}
 }
 
 // withinProject reports whether a file's path stays inside a project on any system.

@@ -10,45 +10,44 @@ import (
 )
 
 // pull brings each cursor up to its log's head.
-func (p Project) pull(ctx context.Context, s *Server, l *link, heads map[string]int64, report *Report) error {
-	for _, source := range slices.Sorted(maps.Keys(heads)) {
-		from := l.Peers[source]
-		kinds := []Kind{KindTrajectory}
-		if from.Trusted {
-			kinds = append(kinds, KindLesson)
+func (r *run) pull(ctx context.Context) error {
+	for _, source := range slices.Sorted(maps.Keys(r.link.Peers)) {
+		if r.link.Peers[source].Distrusted {
+			continue
 		}
-		for _, kind := range kinds {
-			if from.Cursors[kind] > heads[source] {
-				from.Cursors[kind] = 0 // the server was restored from a backup
-			}
-			err := s.pages(ctx, l, source, kind, from.Cursors[kind], heads[source], func(entries []entry, reached int64) error {
-				from.Cursors[kind] = reached
-				return p.store(ctx, l, source, kind, entries, report)
-			})
+		if err := r.pullFrom(ctx, source); err != nil {
+			return err
+		}
+	}
+	if !r.link.MustScrub {
+		return nil
+	}
+	r.link.MustScrub = false
+	return r.Bank.Scrub(ctx)
+}
+
+func (r *run) pullFrom(ctx context.Context, source string) error {
+	if err := r.dropDeleted(ctx, source); err != nil {
+		return err
+	}
+	from, theirs := r.link.Peers[source], r.logs[source]
+	kinds := []Kind{KindTrajectory}
+	if from.Trusted {
+		kinds = append(kinds, KindLesson)
+	}
+	for _, kind := range kinds {
+		if from.Cursors[kind] > theirs.Head {
+			from.Cursors[kind] = 0 // the server was restored from a backup
+		}
+		news := query{kinds: []Kind{kind, KindForgotten}, after: from.Cursors[kind], notWriter: r.link.Writer}
+		for page, err := range r.server.read(ctx, theirs, news) {
 			if err != nil {
 				return err
 			}
-		}
-	}
-	if report.Received.Forgotten > 0 {
-		return p.Bank.Scrub(ctx)
-	}
-	return nil
-}
-
-// pages calls each with every page of a log in (after, head], and the seq that
-// the page reaches.
-func (s *Server) pages(ctx context.Context, l *link, source string, kind Kind, after, head int64, each func([]entry, int64) error) error {
-	for after < head {
-		entries, err := s.page(ctx, l, source, kind, after, head)
-		if err != nil {
-			return err
-		}
-		if after = head; len(entries) == batchSize {
-			after = entries[batchSize-1].Seq
-		}
-		if err := each(entries, after); err != nil {
-			return err
+			from.Cursors[kind] = page.reached
+			if err := r.store(ctx, source, kind, page.entries); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -58,14 +57,16 @@ func (s *Server) pages(ctx context.Context, l *link, source string, kind Kind, a
 type arrivals struct {
 	trajectories []trajectories.Trajectory
 	lessons      []trajectories.Lesson
-	forgotten    []string // local IDs
+	forgotten    map[string]bool // local IDs
 	rejected     int
 }
 
-func (p Project) unpack(source string, entries []entry) (a arrivals) {
+// unpack leaves out what makes no sense, and what the gate refuses.
+func (p Project) unpack(source string, entries []entry) arrivals {
+	a := arrivals{forgotten: map[string]bool{}}
 	for _, e := range entries {
 		if e.Kind == KindForgotten {
-			a.forgotten = append(a.forgotten, p.localID(source, e.ID))
+			a.forgotten[p.localID(source, e.ID)] = true
 		} else if t, ok := p.readAttempt(source, e); ok {
 			a.trajectories = append(a.trajectories, t)
 		} else if l, ok := p.readLesson(source, e); ok {
@@ -74,21 +75,24 @@ func (p Project) unpack(source string, entries []entry) (a arrivals) {
 			a.rejected++
 		}
 	}
+	a.trajectories = slices.DeleteFunc(a.trajectories, p.Gate.ExcludesTrajectory)
+	a.lessons = slices.DeleteFunc(a.lessons, p.Gate.ExcludesLesson)
 	return a
 }
 
 // store applies one page of a kind, along with the link, whose cursor is past it.
-func (p Project) store(ctx context.Context, l *link, source string, kind Kind, entries []entry, report *Report) error {
-	a := p.unpack(source, entries)
-	if kind == KindLesson && len(a.forgotten) > 0 {
-		var err error
-		a.forgotten, err = p.teamLessons(ctx, func(_, id string) bool { return slices.Contains(a.forgotten, id) })
+func (r *run) store(ctx context.Context, source string, kind Kind, entries []entry) error {
+	a := r.unpack(source, entries)
+	forgotten, err := r.copiesWithIDs(ctx, source, kind, a.forgotten)
+	if err != nil {
+		return err
+	}
+	received := r.report.Received
+	err = r.saveWith(ctx, r.link, func(tx *reasoningbank.Tx) error {
+		wordsGo, err := losesWords(tx, a.trajectories)
 		if err != nil {
 			return err
 		}
-	}
-	received := report.Received
-	err := p.commit(ctx, l, func(tx *reasoningbank.Tx) error {
 		recorded, err := tx.Record(a.trajectories...)
 		if err != nil {
 			return err
@@ -97,30 +101,49 @@ func (p Project) store(ctx context.Context, l *link, source string, kind Kind, e
 		if err != nil {
 			return err
 		}
-		removed, err := remove(tx, a.forgotten)
+		removed, err := remove(tx, forgotten)
+		if err != nil {
+			return err
+		}
+		r.link.MustScrub = r.link.MustScrub || wordsGo || removed > 0
 		received.add(KindTrajectory, recorded.Added+recorded.Updated)
 		received.add(KindLesson, remembered.Added+remembered.Updated)
 		received.add(KindForgotten, removed)
-		return err
+		return nil
 	})
-	if err == nil {
-		report.Received = received
-		report.Rejected += a.rejected
+	if err != nil {
+		return err
 	}
-	return err
+	r.report.Received = received
+	r.report.Rejected += a.rejected
+	return nil
 }
 
-// remove takes records out and counts them. It leaves no tombstone, since their
-// source may send them again.
-func remove(tx *reasoningbank.Tx, ids []string) (removed int, err error) {
-	for _, id := range ids {
-		found, err := tx.Remove(id)
-		if err != nil {
-			return 0, err
+// copiesWithIDs returns the records that the bank may hold under some local IDs.
+func (p Project) copiesWithIDs(
+	ctx context.Context, source string, kind Kind, ids map[string]bool,
+) ([]localCopy, error) {
+	if kind == KindLesson && len(ids) > 0 {
+		copies, err := p.copiesOf(ctx, source, kind)
+		return slices.DeleteFunc(copies, func(c localCopy) bool { return !ids[c.localID] }), err
+	}
+	var copies []localCopy
+	for _, id := range slices.Sorted(maps.Keys(ids)) {
+		copies = append(copies, localCopy{bankID: id, localID: id})
+	}
+	return copies, nil
+}
+
+// losesWords reports whether a trajectory with no text replaces one that has some.
+func losesWords(tx *reasoningbank.Tx, arrived []trajectories.Trajectory) (bool, error) {
+	for _, t := range arrived {
+		if t.Task != "" {
+			continue
 		}
-		if found {
-			removed++
+		stored, _, err := tx.Trajectory(t.ID)
+		if err != nil || stored.Task != "" {
+			return err == nil, err
 		}
 	}
-	return removed, nil
+	return false, nil
 }

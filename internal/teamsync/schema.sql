@@ -17,7 +17,8 @@ CREATE TABLE router.sources (
 );
 
 -- The latest version of each record. Forgetting one empties its body. writer is
--- the random id of the bank that sent it, which need not fetch it back.
+-- the random id of the bank that sent it, which need not fetch it back. If
+-- writer starts with "erased:", the record is sealed: no sync fills it again.
 CREATE TABLE router.records (
 	project text COLLATE "C" NOT NULL,
 	source  text COLLATE "C" NOT NULL,

@@ -1,7 +1,11 @@
 package teamsync
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/router/internal/privacy"
 	"example.com/router/internal/teamsync/pgtest"
 	"example.com/router/internal/testenv"
 	"example.com/router/internal/testenv/testpolicy"
@@ -28,29 +33,46 @@ type team struct {
 
 func newTeam(t testing.TB, pg *pgtest.Server, database string) *team {
 	t.Helper()
-	must(pg.Connect(t, "postgres").Exec(t.Context(), "CREATE DATABASE "+database))
-	tm := &team{t, pg, database}
+	tm := newDatabase(t, pg, database, "UTF8")
 	testenv.Equal(t, "created", must(tm.connect(pgtest.Admin).Setup(t.Context())), true)
 	return tm
+}
+
+func newDatabase(t testing.TB, pg *pgtest.Server, database, encoding string) *team {
+	t.Helper()
+	create := fmt.Sprintf("CREATE DATABASE %s TEMPLATE template0 ENCODING '%s'", database, encoding)
+	must(pg.Connect(t, "postgres").Exec(t.Context(), create))
+	return &team{t: t, pg: pg, database: database}
 }
 
 func url(s string) func(string) string {
 	return func(name string) string { return map[string]string{EnvURL: s}[name] }
 }
 
+func (tm *team) env(role string) func(string) string {
+	return url(tm.pg.URL(role, password, tm.database))
+}
+
 func (tm *team) connect(role string) *Server {
-	s := must(Connect(tm.t.Context(), url(tm.pg.URL(role, password, tm.database))))
+	s := must(Connect(tm.t.Context(), tm.env(role)))
 	tm.t.Cleanup(func() { s.Close() })
 	return s
 }
 
 func (tm *team) admin() *pgx.Conn { return tm.pg.Connect(tm.t, tm.database) }
 
-func (tm *team) exec(stmt string, args ...any) { must(tm.admin().Exec(tm.t.Context(), stmt, args...)) }
+func (tm *team) exec(stmt string, args ...any) {
+	conn := tm.admin()
+	defer conn.Close(tm.t.Context())
+	must(conn.Exec(tm.t.Context(), stmt, args...))
+}
 
 // stored returns all that the server holds, as text.
 func (tm *team) stored() string {
-	rows := must(tm.admin().Query(tm.t.Context(), "SELECT r::text FROM router.records r UNION ALL SELECT s::text FROM router.sources s"))
+	conn := tm.admin()
+	defer conn.Close(tm.t.Context())
+	rows := must(conn.Query(tm.t.Context(),
+		"SELECT r::text FROM router.records r UNION ALL SELECT s::text FROM router.sources s"))
 	return strings.Join(must(pgx.CollectRows(rows, pgx.RowTo[string])), "\n")
 }
 
@@ -61,23 +83,65 @@ type member struct {
 	role string
 }
 
+// invite gives a role its grants, and a new bank that has not enabled sync.
+func (tm *team) invite(role string) *member {
+	tm.exec(fmt.Sprintf(`DO $$ BEGIN CREATE ROLE %s LOGIN PASSWORD '%s';
+		EXCEPTION WHEN duplicate_object THEN END $$; %s`, role, password, strings.ReplaceAll(Grants, "member", role)))
+	return &member{Project: offline(tm.t, role), team: tm, role: role}
+}
+
+// join returns a member who shares numbers.
 func (tm *team) join(role string) *member {
-	m := &member{offline(tm.t, role), tm, role}
-	tm.exec(fmt.Sprintf(`DO $$ BEGIN CREATE ROLE %s LOGIN PASSWORD '%s'; EXCEPTION WHEN duplicate_object THEN END $$; %s`,
-		role, password, strings.ReplaceAll(Grants, "member", role)))
-	testenv.Equal(tm.t, "enable", m.Enable(tm.t.Context(), tm.connect(role), Options{Name: "api"}), nil)
+	m := tm.invite(role)
+	m.enable(Options{Name: "api"})
+	return m
+}
+
+// joinWithText returns a member who shares text too.
+func (tm *team) joinWithText(role string) *member {
+	m := tm.invite(role)
+	m.enable(Options{Name: "api", Text: new(true)})
 	return m
 }
 
 func offline(t testing.TB, user string) Project {
-	bank := must(reasoningbank.Open(t.Context(), t.TempDir(), reasoningbank.Options{}))
+	policy := testpolicy.New()
+	bank := must(reasoningbank.Open(t.Context(), t.TempDir(), reasoningbank.Options{Catalog: policy.Catalog}))
 	t.Cleanup(func() { bank.Close() })
 	home := "/home/" + user
-	return Project{Bank: bank, Root: home + "/src/api", Home: home, Policy: testpolicy.New(), Now: time.Now}
+	return Project{
+		Bank: bank, Gate: privacy.New(privacy.Rules{}), Root: home + "/src/api", Home: home, Policy: policy, Now: time.Now,
+	}
 }
 
-func (m *member) try() (Report, error) { return m.Sync(m.t.Context(), m.connect(m.role)) }
+func (m *member) enable(opts Options) {
+	m.t.Helper()
+	testenv.Equal(m.t, "enable", m.Enable(m.t.Context(), m.connect(m.role), opts), nil)
+}
+
+func (m *member) trust(source string) {
+	m.t.Helper()
+	testenv.Equal(m.t, "trust", m.Trust(m.t.Context(), source), nil)
+}
+
+func (m *member) try() (Report, error) { return m.Sync(m.t.Context(), m.env(m.role)) }
 func (m *member) sync() Report         { return must(m.try()) }
+
+func (m *member) erase(e Erasure) ([]Erased, error) {
+	return m.Erase(m.t.Context(), m.connect(m.role), e)
+}
+
+// onDisk reports whether any file of the bank holds some text.
+func (m *member) onDisk(text string) bool {
+	found := false
+	err := filepath.WalkDir(m.Bank.Dir(), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			found = found || bytes.Contains(must(os.ReadFile(path)), []byte(text))
+		}
+		return err
+	})
+	return must(found, err)
+}
 
 func (p Project) attemptAt(task string) trajectories.Trajectory {
 	return trajectories.Trajectory{
@@ -113,11 +177,6 @@ func (m *member) trajectories() []trajectories.Trajectory {
 	return must(m.Bank.Trajectories(m.t.Context(), reasoningbank.Filter{Project: m.Root}))
 }
 
-func (m *member) freePages() (n int) {
-	testenv.Equal(m.t, "count", m.Bank.DB().QueryRowContext(m.t.Context(), `PRAGMA freelist_count`).Scan(&n), nil)
-	return n
-}
-
 func (m *member) tasks() (tasks []string) {
 	for _, t := range m.trajectories() {
 		tasks = append(tasks, t.Task)
@@ -137,21 +196,24 @@ func (m *member) lessons() (texts []string) {
 // stall holds up each push of a source beyond a seq just before it commits. It
 // returns a wait for n sessions to be held, and the release.
 func (tm *team) stall(source string, beyond int) (await func(n int), release func()) {
-	ctx, conn := tm.t.Context(), tm.admin()
+	ctx := tm.t.Context()
+	conn := tm.admin()
 	must(conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock(1);
-		CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+		CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+		AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
 		CREATE CONSTRAINT TRIGGER stall AFTER INSERT ON router.records INITIALLY DEFERRED
 		FOR EACH ROW WHEN (NEW.source = '%s' AND NEW.seq > %d) EXECUTE FUNCTION stall()`, source, beyond)))
 	return func(n int) {
 		for held := 0; held < n; time.Sleep(5 * time.Millisecond) {
-			testenv.Equal(tm.t, "count locks", conn.QueryRow(ctx, "SELECT count(*) FROM pg_locks WHERE NOT granted").Scan(&held), nil)
+			row := conn.QueryRow(ctx, "SELECT count(*) FROM pg_locks WHERE NOT granted")
+			testenv.Equal(tm.t, "count locks", row.Scan(&held), nil)
 		}
 	}, func() { must(conn.Exec(ctx, "SELECT pg_advisory_unlock(1)")) }
 }
 
 func (m *member) start() <-chan error {
-	done, s := make(chan error, 1), m.connect(m.role)
-	go func() { done <- errOf(m.Sync(m.t.Context(), s)) }()
+	done := make(chan error, 1)
+	go func() { done <- errOf(m.try()) }()
 	return done
 }
 

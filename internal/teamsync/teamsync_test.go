@@ -23,6 +23,17 @@ func TestTeam(t *testing.T) {
 	for name, run := range map[string]func(*testing.T, *team){
 		"exchange":             testExchange,
 		"forget":               testForget,
+		"numbers_only":         testNumbersOnly,
+		"from_joining_on":      testFromJoiningOn,
+		"choices_last":         testChoicesLast,
+		"trouble":              testTrouble,
+		"erase":                testErase,
+		"erase_text":           testEraseText,
+		"forget_in_a_new_bank": testForgetInANewBank,
+		"rows_deleted":         testRowsDeleted,
+		"report":               testReport,
+		"encodings":            testEncodings,
+		"first_release":        testFirstRelease,
 		"trust":                testTrust,
 		"offers":               testOffers,
 		"what_leaves":          testWhatLeaves,
@@ -40,66 +51,74 @@ func TestTeam(t *testing.T) {
 }
 
 func testExchange(t *testing.T, tm *team) {
-	a, b := tm.join("a"), tm.join("b")
+	a, b := tm.joinWithText("a"), tm.joinWithText("b")
 	first := a.attemptAt("fix the login")
 	first.Verdict = trajectories.Verdict{}
 	retry := a.attemptAt("fix the login, again")
-	retry.Retries, retry.Time = first.ID, time.Now().Add(time.Hour)
+	retry.Retries = first.ID
+	retry.Time = time.Now().Add(time.Hour)
 	must(a.Bank.Record(t.Context(), first, retry))
 	testenv.Equal(t, "sent", a.sync().Sent, Counts{Trajectories: 2})
 	testenv.Equal(t, "received", b.sync().Received, Counts{Trajectories: 2})
 	got := b.trajectories()
-	testenv.Equal(t, "origin, project and retry", []string{got[0].Origin, got[0].Project, got[0].Retries}, []string{"team:a", b.Root, got[1].ID})
+	testenv.Equal(t, "origin", got[0].Origin, "team:a")
+	testenv.Equal(t, "project", got[0].Project, b.Root)
+	testenv.Equal(t, "retries", got[0].Retries, got[1].ID)
 
 	first.Verdict = trajectories.Stated(trajectories.Failure, "")
 	must(a.Bank.Record(t.Context(), first))
 	a.sync()
 	b.sync()
-	testenv.Equal(t, "a later verdict revises", []any{len(b.tasks()), b.trajectories()[1].Verdict.Outcome}, []any{2, trajectories.Failure})
+	testenv.Equal(t, "tasks after a later verdict", len(b.tasks()), 2)
+	testenv.Equal(t, "the later verdict", b.trajectories()[1].Verdict.Outcome, trajectories.Failure)
+	a.sync() // it finds that the new gap in its log is no deletion
 
 	for _, m := range []*member{a, b} {
 		idle := m.sync()
 		testenv.Equal(t, "nothing new", []any{idle.Sent, idle.Received, idle.Queries}, []any{Counts{}, Counts{}, 2})
 	}
-	testenv.Equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
+	b.enable(Options{})
 	testenv.Equal(t, "all of it again changes nothing", b.sync().Received, Counts{})
 
-	other := tm.join("c")
-	testenv.Equal(t, "enable", other.Enable(t.Context(), tm.connect("c"), Options{Name: "web"}), nil)
+	other := tm.joinWithText("c")
+	other.enable(Options{Name: "web"})
 	testenv.Equal(t, "another project", other.sync().Received, Counts{})
 }
 
 func testForget(t *testing.T, tm *team) {
-	a, b := tm.join("a"), tm.join("b")
-	regretted, lesson, dropped := a.work("regretted task"), a.note("k1", "regretted note"), a.note("k2", "regretted too")
+	a, b := tm.joinWithText("a"), tm.joinWithText("b")
+	regretted := a.work("regretted task")
+	lesson := a.note("k1", "regretted note")
+	dropped := a.note("k2", "regretted too")
 	a.work("kept")
 	a.sync()
 	b.sync()
-	testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+	b.trust("a")
 	testenv.Equal(t, "received", b.sync().Received, Counts{Lessons: 2})
 
-	must(b.Bank.DB().ExecContext(t.Context(), `CREATE TABLE spare AS SELECT zeroblob(100000); DROP TABLE spare`))
 	must(a.Bank.Forget(t.Context(), regretted, lesson))
-	testenv.Equal(t, "removed with no tombstone", a.Bank.Update(t.Context(), func(tx *reasoningbank.Tx) error { return errOf(tx.Remove(dropped)) }), nil)
+	remove := func(tx *reasoningbank.Tx) error { return errOf(tx.Remove(dropped)) }
+	testenv.Equal(t, "removed with no tombstone", a.Bank.Update(t.Context(), remove), nil)
 	testenv.Equal(t, "sent", a.sync().Sent, Counts{Forgotten: 3})
 	testenv.Equal(t, "on the server", strings.Contains(tm.stored(), "regretted"), false)
 	testenv.Equal(t, "received", b.sync().Received, Counts{Forgotten: 3})
 	testenv.Equal(t, "left", append(b.tasks(), b.lessons()...), []string{"kept"})
-	testenv.Equal(t, "free pages, which only a rewrite of the file drops", b.freePages(), 0)
+	testenv.Equal(t, "in the teammate's files", b.onDisk("regretted"), false)
 	testenv.Equal(t, "said once", a.sync().Sent, Counts{})
 
 	// To forget a teammate's record is a matter for one's own bank.
 	must(b.Bank.Forget(t.Context(), b.trajectories()[0].ID))
-	testenv.Equal(t, "enable again", b.Enable(t.Context(), tm.connect("b"), Options{}), nil)
+	b.enable(Options{})
 	b.sync()
 	a.sync()
 	testenv.Equal(t, "here and there", [][]string{b.tasks(), a.tasks()}, [][]string{nil, {"kept"}})
 }
 
 func testTrust(t *testing.T, tm *team) {
-	a, b, c := tm.join("a"), tm.join("b"), tm.join("c")
+	a, b, c := tm.joinWithText("a"), tm.joinWithText("b"), tm.joinWithText("c")
 	a.note("deploy", "deploy on Fridays")
 	b.note("deploy", "never deploy on Fridays")
+	a.work("deploy it")
 	own := []string{"never deploy on Fridays"}
 	a.sync()
 	b.sync()
@@ -108,77 +127,91 @@ func testTrust(t *testing.T, tm *team) {
 	fails(t, b.Trust(t.Context(), "nobody"), "no source is called")
 
 	for range 2 {
-		testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
+		b.trust("a")
 		b.sync()
 		testenv.Equal(t, "trusted", b.lessons(), []string{own[0], "team:a deploy on Fridays"})
 
 		c.sync()
-		testenv.Equal(t, "trust", c.Trust(t.Context(), "b"), nil)
+		c.trust("b")
 		c.sync()
 		testenv.Equal(t, "trust is not passed on", c.lessons(), []string{"team:b " + own[0]})
 
-		testenv.Equal(t, "removed", must(b.Distrust(t.Context(), "a")), 1)
+		testenv.Equal(t, "removed", must(b.Distrust(t.Context(), "a")), Counts{Trajectories: 1, Lessons: 1})
 		b.sync()
 		testenv.Equal(t, "distrusted", b.lessons(), own)
+		testenv.Equal(t, "outcomes of the distrusted", b.tasks(), nil)
 	}
+	testenv.Equal(t, "trust outcomes", b.TrustOutcomes(t.Context(), "a"), nil)
+	testenv.Equal(t, "outcomes only", b.sync().Received, Counts{Trajectories: 1})
 }
 
 // Trust makes a lesson no more fit for a model than it was at home.
 func testOffers(t *testing.T, tm *team) {
-	a, b := tm.join("a"), tm.join("b")
+	a, b := tm.joinWithText("a"), tm.joinWithText("b")
 	const task = "deploy the payment service"
 	a.note("deploy", task+" with make release")
 	must(a.Bank.Remember(t.Context(),
-		trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonNote, Text: task + " unfit 1", Against: []string{"x"}},
+		trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonNote, Text: task + " unfit 1",
+			Against: []string{"x"}},
+		trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonInsight, Text: task + " unfit draft"},
 		swarm.Pattern{From: "coder", Strategy: task + " unfit 2", Quality: 1}.Lesson(a.Root)))
 	a.sync()
 	offer := func() string {
 		b.sync()
-		text, _, err := b.Bank.Offer(t.Context(), b.Root, task, nil)
+		text, _, err := b.Bank.OfferIn(t.Context(), reasoningbank.Checkout{Project: b.Root}, task, nil)
 		return must(text, err)
 	}
 	testenv.Equal(t, "before trust", offer(), "")
-	testenv.Equal(t, "trust", b.Trust(t.Context(), "a"), nil)
-	if text := offer(); len(b.lessons()) != 3 || !strings.Contains(text, "make release") || strings.Contains(text, "unfit") {
+	b.trust("a")
+	text := offer()
+	if len(b.lessons()) != 3 || !strings.Contains(text, "make release") || strings.Contains(text, "unfit") {
 		t.Errorf("of %q, offered %q", b.lessons(), text)
 	}
 }
 
 func testWhatLeaves(t *testing.T, tm *team) {
-	a := tm.join("private_name")
+	a := tm.joinWithText("private_name")
 	key := "ghp_" + strings.Repeat("a1B2c3", 6)
 	turn := a.attemptAt("use " + key + " in " + a.Root + "/auth.go, as " + a.Home + "/notes.txt says")
-	turn.ID, turn.Session = "unsaid-id", "unsaid-session"
+	turn.ID = "unsaid-id"
+	turn.Session = "unsaid-session"
 	turn.Steps.Files = []trajectories.File{{Path: "auth.go"}, {Path: "../unsaid/x.go"}, {Path: "/unsaid/y.go"}}
 	turn.Steps.Commands = []trajectories.Command{{Line: "cat unsaid", Error: "unsaid"}}
 	commit, elsewhere := a.attemptAt("unsaid commit"), a.attemptAt("unsaid project")
-	commit.Kind, elsewhere.Project = trajectories.KindCommit, "/src/other"
+	commit.Kind = trajectories.KindCommit
+	elsewhere.Project = "/src/other"
 	must(a.Bank.Record(t.Context(), turn, commit, elsewhere))
-	must(a.Bank.Remember(t.Context(), trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonNote, Text: "unsaid", Origin: "/src/other"}))
+	must(a.Bank.Remember(t.Context(),
+		trajectories.Lesson{Project: a.Root, Kind: trajectories.LessonNote, Text: "unsaid", Origin: "/src/other"}))
 	a.note(a.Root+"/Makefile", "run make -C "+a.Root)
 
-	var shown []Record
-	counts := must(a.DryRun(t.Context(), func(r Record) error { shown = append(shown, r); return nil }))
+	var shown []string
+	counts := must(a.DryRun(t.Context(), Options{}, func(r Record) error {
+		shown = append(shown, fmt.Sprintf("%s %s %s", r.ID, r.Kind, r.Body))
+		return nil
+	}))
 	testenv.Equal(t, "a dry run sends nothing", tm.stored(), "")
 	testenv.Equal(t, "counts", a.sync().Sent, counts)
-	rows := must(tm.admin().Query(t.Context(), "SELECT id, kind, body FROM router.records ORDER BY seq"))
-	testenv.Equal(t, "a dry run is exact", must(pgx.CollectRows(rows, pgx.RowToStructByPos[Record])), shown)
+	rows := must(tm.admin().Query(t.Context(), "SELECT concat_ws(' ', id, kind, body) FROM router.records ORDER BY seq"))
+	testenv.Equal(t, "a dry run is exact", must(pgx.CollectRows(rows, pgx.RowTo[string])), shown)
 
 	stored := tm.stored()
-	for text, want := range map[string]bool{key: false, "/home": false, "unsaid": false, "in ./auth.go, as [PATH] says": true, "make -C ./": true} {
+	for text, want := range map[string]bool{
+		key: false, "/home": false, "unsaid": false, "in ./auth.go, as [PATH] says": true, "make -C ./": true,
+	} {
 		testenv.Equal(t, text, strings.Contains(stored, text), want)
 	}
 }
 
 func testConsent(t *testing.T, tm *team) {
-	a := tm.join("a")
+	a := tm.joinWithText("a")
 	a.work("private")
 	other := newTeam(t, tm.pg, "other_team")
 	other.join("a")
-	fails(t, errOf(a.Sync(t.Context(), other.connect("a"))), "not the team bank")
-	fails(t, errOf(a.Sync(t.Context(), tm.connect(pgtest.Admin))), "not the team bank and role")
+	fails(t, errOf(a.Sync(t.Context(), other.env("a"))), "not the team bank")
+	fails(t, errOf(a.Sync(t.Context(), tm.env(pgtest.Admin))), "not the team bank and role")
 
-	testenv.Equal(t, "enable", a.Enable(t.Context(), tm.connect("a"), Options{ReceiveOnly: true}), nil)
+	a.enable(Options{ReceiveOnly: new(true)})
 	a.sync()
 	testenv.Equal(t, "disable", a.Disable(t.Context()), nil)
 	fails(t, errOf(a.try()), "sync is off")
@@ -186,7 +219,8 @@ func testConsent(t *testing.T, tm *team) {
 }
 
 func testCommitsOutOfOrder(t *testing.T, tm *team) {
-	slow, twin, fast, reader := tm.join("slow"), tm.join("slow"), tm.join("fast"), tm.join("reader")
+	slow, twin := tm.joinWithText("slow"), tm.joinWithText("slow")
+	fast, reader := tm.joinWithText("fast"), tm.join("reader")
 	slow.work("1 begun first")
 	twin.work("2 on a second machine of the same source")
 	fast.work("3 begun last")
@@ -204,13 +238,14 @@ func testCommitsOutOfOrder(t *testing.T, tm *team) {
 	testenv.Equal(t, "errors", []error{<-first, <-second}, []error{nil, nil})
 	for _, m := range []*member{reader, slow, twin, fast} {
 		m.sync()
-		testenv.Equal(t, "afterwards", m.tasks(), []string{"1 begun first", "2 on a second machine of the same source", "3 begun last"})
+		testenv.Equal(t, "afterwards", m.tasks(),
+			[]string{"1 begun first", "2 on a second machine of the same source", "3 begun last"})
 	}
 }
 
 func testServerKilled(t *testing.T, tm *team) {
 	const many = 2*batchSize + 10
-	a, b, c := tm.join("a"), tm.join("b"), tm.join("c")
+	a, b, c := tm.joinWithText("a"), tm.joinWithText("b"), tm.joinWithText("c")
 	a.workMany(many)
 	b.workMany(10)
 	c.workMany(10)
@@ -225,7 +260,10 @@ func testServerKilled(t *testing.T, tm *team) {
 	testenv.Equal(t, "the push resumes", a.sync().Sent.Trajectories, many-batchSize)
 
 	// Then while b is reading its first page, which makes it look at the clock.
-	b.Now = func() time.Time { tm.pg.Kill(); return time.Now() }
+	b.Now = func() time.Time {
+		tm.pg.Kill()
+		return time.Now()
+	}
 	fails(t, errOf(b.try()), "read the team bank")
 	tm.pg.Restart()
 	b.Now = time.Now
@@ -240,7 +278,7 @@ func testServerKilled(t *testing.T, tm *team) {
 }
 
 func testServerRestored(t *testing.T, tm *team) {
-	a, b := tm.join("a"), tm.join("b")
+	a, b := tm.joinWithText("a"), tm.joinWithText("b")
 	a.work("before the backup")
 	a.sync()
 	a.work("after the backup")
@@ -250,7 +288,7 @@ func testServerRestored(t *testing.T, tm *team) {
 
 	a.work("after the restore")
 	a.sync()
-	for _, m := range []*member{b, tm.join("c")} {
+	for _, m := range []*member{b, tm.joinWithText("c")} {
 		m.sync()
 		testenv.Equal(t, m.role, m.tasks(), a.tasks())
 	}
@@ -261,13 +299,14 @@ func testBadRows(t *testing.T, tm *team) {
 		return `{"kind": "turn", "task": "bad", "time": "2026-01-01T00:00:00Z", ` + more + `}`
 	}
 	bad := []string{
-		`[]`, `null`, `{}`, turn(`"cost": -1`), turn(`"cost": 1e300`), turn(`"quality": 7`), turn(`"outcome": "great"`),
+		`[]`, `null`, `{}`, turn(`"cost": -1`), turn(`"cost": 1e300`), turn(`"saving": -1e300`),
+		turn(`"quality": 7`), turn(`"outcome": "great"`),
 		turn(`"kind": "commit"`), turn(`"tokens": {"input": -5}`), turn(`"route": {"effort": "huge"}`),
 		turn(`"route": {"model": "a\u001b[2J"}`), turn(`"task": "` + strings.Repeat("x", maxBody) + `"`),
 	}
 	odd := turn(`"task": "clear\u001b[2J", "time": "2999-01-01T00:00:00Z", "phase": "mine", "phaseSource": "declared",
 		"project": "/elsewhere", "origin": "", "files": [{"path": "../../etc/passwd"}, {"path": "ok.go"}]`)
-	b := tm.join("b")
+	b := tm.joinWithText("b")
 	own := b.work("own")
 	for i, body := range append(bad, odd) {
 		id := fmt.Sprint(i)
@@ -279,7 +318,8 @@ func testBadRows(t *testing.T, tm *team) {
 	tm.exec("INSERT INTO router.sources VALUES ('api', 'odd', 99), ('api', E'bad\\nname', 99)")
 
 	report := b.sync()
-	testenv.Equal(t, "report", []any{report.Rejected, report.Sources}, []any{len(bad), []Source{{Name: "b"}, {Name: "odd"}}})
+	testenv.Equal(t, "rejected", report.Rejected, len(bad))
+	testenv.Equal(t, "sources", report.Sources, []Source{{Name: "b"}, {Name: "odd"}})
 	testenv.Equal(t, "tasks", b.tasks(), []string{"clear[2J", "own"})
 	got := b.trajectories()[0]
 	testenv.Equal(t, "tamed", []any{got.Origin, got.PhaseSource.Votes(), got.Steps.Files, got.Time.After(time.Now())},
@@ -287,14 +327,16 @@ func testBadRows(t *testing.T, tm *team) {
 }
 
 func testGrants(t *testing.T, tm *team) {
-	a, b := tm.join("a"), tm.join("b")
+	a, b := tm.joinWithText("a"), tm.joinWithText("b")
 	a.work("by a")
 	a.sync()
 	conn := tm.connect("b").conn
-	fails(t, errOf(conn.Exec(t.Context(), "INSERT INTO router.records VALUES ('api', 'a', 'x', 9, '', 'lesson', '{}')")), "row-level security")
-	testenv.Equal(t, "a's rows that b can change", must(conn.Exec(t.Context(), "UPDATE router.records SET body = NULL")).RowsAffected(), 0)
+	_, err := conn.Exec(t.Context(), "INSERT INTO router.records VALUES ('api', 'a', 'x', 9, '', 'lesson', '{}')")
+	fails(t, err, "row-level security")
+	changed := must(conn.Exec(t.Context(), "UPDATE router.records SET body = NULL")).RowsAffected()
+	testenv.Equal(t, "a's rows that b can change", changed, 0)
 
-	testenv.Equal(t, "enable", b.Enable(t.Context(), tm.connect("b"), Options{Label: "ci"}), nil)
+	b.enable(Options{Label: "ci"})
 	b.work("by b")
 	testenv.Equal(t, "source", b.sync().Source, "b/ci")
 
@@ -306,7 +348,7 @@ func testGrants(t *testing.T, tm *team) {
 }
 
 func testPasswordFile(t *testing.T, tm *team) {
-	tm.join("a")
+	tm.joinWithText("a")
 	file := filepath.Join(t.TempDir(), "pgpass")
 	testenv.Equal(t, "write", os.WriteFile(file, []byte("*:*:*:a:"+password+"\r\n"), 0o600), nil)
 	for name, value := range map[string]string{
@@ -321,7 +363,7 @@ func testPasswordFile(t *testing.T, tm *team) {
 }
 
 func testConnectionErrors(t *testing.T, tm *team) {
-	tm.join("a")
+	tm.joinWithText("a")
 	const wrong = "not-the-password"
 	for address, saying := range map[string]string{
 		"":                                   "no team bank is named",
@@ -346,7 +388,7 @@ func BenchmarkFirstSync(b *testing.B) {
 	pg := pgtest.Start(b)
 	for i := 0; b.Loop(); i++ {
 		tm := newTeam(b, pg, fmt.Sprint("bench", i))
-		from, to := tm.join("a"), tm.join("b")
+		from, to := tm.joinWithText("a"), tm.joinWithText("b")
 		from.workMany(n)
 		start := time.Now()
 		testenv.Equal(b, "sent", from.sync().Sent.Trajectories, n)

@@ -2,15 +2,27 @@ package teamsync
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 
-	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
 )
 
-// Trust lets the next sync fetch a source's lessons. Until then none is in the
-// bank, so nothing that reads the bank can offer one to a model.
+// ErrUnknownSource is the error for a name that no sync has met. Trust in it
+// would go to whoever took that name first.
+var ErrUnknownSource = errors.New("no source is called")
+
+func (l *link) peer(source string) (peer, error) {
+	from, met := l.Peers[source]
+	if !met {
+		return from, fmt.Errorf("%w %.80q: `router sync` lists them", ErrUnknownSource, source)
+	}
+	return from, nil
+}
+
+// Trust lets the next sync fetch a source's lessons as well as its outcomes.
+// Until then none is in the bank, so nothing that reads the bank can offer one
+// to a model.
 func (p Project) Trust(ctx context.Context, source string) error {
 	return p.locked(ctx, func(l *link) error {
 		from, err := l.peer(source)
@@ -18,62 +30,38 @@ func (p Project) Trust(ctx context.Context, source string) error {
 			return err
 		}
 		from.Trusted = true
+		from.Distrusted = false
 		l.Peers[source] = from
-		return p.commit(ctx, l)
+		return p.save(ctx, l)
 	})
 }
 
-// Distrust takes a source's lessons out of the bank, and returns how many.
-func (p Project) Distrust(ctx context.Context, source string) (removed int, err error) {
+// TrustOutcomes treats a source as a new one: the next sync fetches its outcomes,
+// and no lessons.
+func (p Project) TrustOutcomes(ctx context.Context, source string) error {
+	_, err := p.startOver(ctx, source, false)
+	return err
+}
+
+// Distrust takes a source's outcomes and lessons out of the bank, and fetches no more.
+func (p Project) Distrust(ctx context.Context, source string) (Counts, error) {
+	return p.startOver(ctx, source, true)
+}
+
+// startOver removes all that came from a source, and rewinds its cursors.
+func (p Project) startOver(ctx context.Context, source string, distrusted bool) (removed Counts, err error) {
 	err = p.locked(ctx, func(l *link) error {
-		from, err := l.peer(source)
-		if err != nil {
+		if _, err := l.peer(source); err != nil {
 			return err
 		}
-		from.Trusted = false
-		delete(from.Cursors, KindLesson)
-		l.Peers[source] = from
-		removed, err = p.commitTrust(ctx, l)
-		return err
-	})
-	return removed, err
-}
-
-// peer finds a source that a sync has met. Trust in any other name would go to
-// whoever took that name first.
-func (l *link) peer(source string) (peer, error) {
-	from, met := l.Peers[source]
-	if !met {
-		return from, fmt.Errorf("no source is called %.80q: `router sync` lists them", source)
-	}
-	return from, nil
-}
-
-// commitTrust saves the link and removes the lessons of all it does not trust.
-func (p Project) commitTrust(ctx context.Context, l *link) (removed int, err error) {
-	ids, err := p.teamLessons(ctx, func(source, _ string) bool { return !l.Peers[source].Trusted })
-	if err != nil {
-		return 0, err
-	}
-	err = p.commit(ctx, l, func(tx *reasoningbank.Tx) error {
-		removed, err = remove(tx, ids)
-		return err
-	})
-	return removed, err
-}
-
-// teamLessons returns the bank's IDs of the teammates' lessons that pick chooses
-// by their source and local ID.
-func (p Project) teamLessons(ctx context.Context, pick func(source, id string) bool) ([]string, error) {
-	lessons, err := p.Bank.Lessons(ctx, reasoningbank.Filter{Project: p.Root})
-	var ids []string
-	for _, l := range lessons {
-		id, _, _ := strings.Cut(l.Key, " ")
-		if source, team := strings.CutPrefix(l.Origin, reasoningbank.OriginTeam); team && pick(source, id) {
-			ids = append(ids, l.ID)
+		l.Peers[source] = peer{Distrusted: distrusted, Cursors: map[Kind]int64{}}
+		if err := p.save(ctx, l); err != nil {
+			return err
 		}
-	}
-	return ids, err
+		removed, err = p.removeAllOf(ctx, source)
+		return err
+	})
+	return removed, err
 }
 
 // Review returns the lessons that trusting a source would bring, and stores none.
@@ -82,7 +70,7 @@ func (p Project) Review(ctx context.Context, s *Server, source string) ([]trajec
 	if err != nil {
 		return nil, err
 	}
-	heads, err := l.greet(ctx, s)
+	logs, err := l.greet(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -90,9 +78,11 @@ func (p Project) Review(ctx context.Context, s *Server, source string) ([]trajec
 		return nil, err
 	}
 	lessons := []trajectories.Lesson{}
-	err = s.pages(ctx, l, source, KindLesson, 0, heads[source], func(entries []entry, _ int64) error {
-		lessons = append(lessons, p.unpack(source, entries).lessons...)
-		return nil
-	})
-	return lessons, err
+	for page, err := range s.read(ctx, logs[source], query{kinds: []Kind{KindLesson}, notWriter: l.Writer}) {
+		if err != nil {
+			return nil, err
+		}
+		lessons = append(lessons, p.unpack(source, page.entries).lessons...)
+	}
+	return lessons, nil
 }

@@ -42,7 +42,8 @@ func Start(t testing.TB) *Server {
 	t.Cleanup(func() { os.RemoveAll(s.dir) })
 	s.user = serverAccount(t, s.dir)
 
-	if out, err := s.command("initdb", "--username", Admin, "--encoding", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
+	create := s.command("initdb", "--username", Admin, "--encoding", "UTF8", "--no-locale", "--no-sync")
+	if out, err := create.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, out)
 	}
 	rules := "host all " + Admin + " 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
@@ -65,8 +66,11 @@ func (s *Server) check(err error) {
 }
 
 func (s *Server) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(s.bin, program), append([]string{"-D", filepath.Join(s.dir, "data")}, args...)...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.dir, []string{"LC_ALL=C"}, s.user
+	args = append([]string{"-D", filepath.Join(s.dir, "data")}, args...)
+	cmd := exec.Command(filepath.Join(s.bin, program), args...)
+	cmd.Dir = s.dir
+	cmd.Env = []string{"LC_ALL=C"}
+	cmd.SysProcAttr = s.user
 	return cmd
 }
 
@@ -102,7 +106,8 @@ func (s *Server) Kill() {
 
 // URL returns the connection string of a role.
 func (s *Server) URL(role, password, database string) string {
-	return fmt.Sprintf("postgres://%s:%s@127.0.0.1:%d/%s?sslmode=disable&passfile=%s", role, password, s.port, database, os.DevNull)
+	return fmt.Sprintf("postgres://%s:%s@127.0.0.1:%d/%s?sslmode=disable&passfile=%s",
+		role, password, s.port, database, os.DevNull)
 }
 
 // Connect opens a superuser's session, which ends with t.
