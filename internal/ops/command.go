@@ -129,7 +129,7 @@ func (o *Operations) historyOf(ctx context.Context, there *engine.Engine, comman
 	if err != nil {
 		return nil, err
 	}
-	runs, err := bank.Repeats(ctx, there.Project(), trajectories.KindCommand, strings.TrimSpace(command), latest)
+	runs, err := bank.Repeats(ctx, there.Project(), trajectories.KindCommand, storedStep(command, "").Line, latest)
 	if err != nil {
 		return nil, err
 	}
@@ -191,22 +191,32 @@ func (o *Operations) PostCommand(ctx context.Context, req CommandOutcome) (Recor
 }
 
 func (c CommandOutcome) trajectory() trajectories.Trajectory {
-	const errorBytes = 300
-	line := strings.TrimSpace(c.Command)
 	verdict := stated(c.succeeded(), "")
 	if c.ExitCode != 0 {
 		verdict.Reason = fmt.Sprint("exit code ", c.ExitCode)
 	}
-	step := trajectories.Command{Line: line, Check: judge.IsCheck(line), Outcome: verdict.Outcome}
+	failure := ""
 	if !c.succeeded() {
-		// Secrets go first, since half of one may not look like one.
-		step.Error = textio.Clip(textio.OneLine(redact.String(cmp.Or(c.Error, c.Output))), errorBytes)
+		failure = cmp.Or(c.Error, c.Output)
 	}
+	step := storedStep(c.Command, failure)
+	step.Outcome = verdict.Outcome
 	return trajectories.Trajectory{
 		Kind:     trajectories.KindCommand,
-		Task:     line,
+		Task:     step.Line,
 		Duration: c.Time,
 		Verdict:  verdict,
 		Steps:    trajectories.Steps{Commands: []trajectories.Command{step}},
 	}
+}
+
+// storedStep returns what is kept of a command and of what it printed on failing:
+// no heredoc, no file that it printed, and only the start of the rest.
+func storedStep(line, failure string) trajectories.Command {
+	const errorBytes = 300
+	line = strings.TrimSpace(line)
+	step := judge.Trim(trajectories.Command{Line: line, Check: judge.IsCheck(line), Error: failure})
+	// Secrets go first, since half of one may not look like one.
+	step.Error = textio.Clip(textio.OneLine(redact.String(step.Error)), errorBytes)
+	return step
 }

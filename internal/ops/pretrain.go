@@ -13,5 +13,5 @@ type PretrainRequest struct {
 
 // Pretrain learns from a repository's commits, files and past sessions.
 func (o *Operations) Pretrain(ctx context.Context, req PretrainRequest) (learn.Summary, error) {
-	return learn.Pretrain(ctx, o.engine, learn.Options{Path: req.RepositoryPath})
+	return o.engine.Pretrain(ctx, learn.Options{Path: req.RepositoryPath})
 }
