@@ -172,6 +172,9 @@ func printForgetting(p *ui.Page, f engine.Forgetting, s engine.Selection, dryRun
 	for _, root := range f.Spared {
 		p.Printf("%s is a project of its own, and is kept: name it with --project.", root)
 	}
+	for _, notice := range f.Shared {
+		p.Printf("%s", notice)
+	}
 	for _, left := range f.Left {
 		p.Printf("Left in %s.", left)
 	}

@@ -1,20 +1,15 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"example.com/router/internal/audit"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
-	"example.com/router/swarm"
 )
 
 // DamagedDir is the folder, in the router's home, where damaged banks are kept.
@@ -32,6 +27,8 @@ type Forgetting struct {
 	Spared []string `json:"spared"`
 	// Left names each copy that could not be reached, and why.
 	Left []string `json:"left"`
+	// Shared says, for each project that has sent records to a team, what becomes of those.
+	Shared []string `json:"shared"`
 }
 
 // PlanForget returns what [Engine.Forget] would remove, and changes nothing.
@@ -56,6 +53,9 @@ func (e *Engine) planForget(ctx context.Context, s Selection) (reasoningbank.Sel
 		Left:         []string{},
 	}
 	if plan.Spared, err = projectsBeside(ctx, bank, s.Scope); err != nil {
+		return found, plan, err
+	}
+	if plan.Shared, err = e.serverCopies(ctx, s, found.Projects); err != nil {
 		return found, plan, err
 	}
 	plan.Damaged, err = e.damagedBanks(s, plan.Trajectories+plan.Lessons > 0)
@@ -89,6 +89,9 @@ func (e *Engine) Forget(ctx context.Context, s Selection) (Forgetting, error) {
 	if err := forgetInSwarm(ctx, bank.DB(), s); err != nil {
 		return done, err
 	}
+	if err := e.distrustSource(ctx, bank, s); err != nil {
+		return done, err
+	}
 	if len(s.IDs) > 0 {
 		_, err = bank.Forget(ctx, slices.Concat(found.Lessons, found.Trajectories)...)
 	} else {
@@ -99,85 +102,4 @@ func (e *Engine) Forget(ctx context.Context, s Selection) (Forgetting, error) {
 		return done, nil
 	}
 	return done, err
-}
-
-// forgetInSessions clears the text of every session that may have seen the selection.
-func (e *Engine) forgetInSessions(_ *reasoningbank.Bank, s Selection, found reasoningbank.Selected) error {
-	if len(s.IDs) == 0 && !s.Below {
-		return e.Sessions().Forget(s.Project)
-	}
-	for _, root := range found.Projects {
-		if err := e.Sessions().Forget(root); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func forgetInSwarm(ctx context.Context, db *store.DB, s Selection) error {
-	if len(s.IDs) > 0 {
-		return swarm.ForgetIDs(ctx, db, s.IDs...)
-	}
-	if s.Origin != "" {
-		return nil // a swarm holds nothing of teammates
-	}
-	before := s.Before
-	if !before.IsZero() {
-		before = before.Add(time.Second) // the swarm counts in whole seconds
-	}
-	roots, err := swarm.Projects(ctx, db)
-	if err != nil {
-		return err
-	}
-	for _, root := range roots {
-		switch {
-		case !s.Holds(root):
-		case s.Text != "":
-			_, err = swarm.ForgetText(ctx, db, root, s.Text)
-		default:
-			err = swarm.Forget(ctx, db, root, before)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// damagedBanks returns the folders of those that may hold some of a selection. If
-// the bank in use has none of it, that takes the sight of what it is selected by.
-func (e *Engine) damagedBanks(s Selection, inBank bool) ([]string, error) {
-	dir := filepath.Join(e.Home, DamagedDir)
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	folders := []string{}
-	for _, entry := range entries {
-		folder := filepath.Join(dir, entry.Name())
-		// The home may be shared, so a folder with no database in it is not ours.
-		if _, err := os.Stat(filepath.Join(folder, store.FileName)); err != nil {
-			continue
-		}
-		if inBank || mayHold(folder, s.Project, s.Origin, s.Text) {
-			folders = append(folders, folder)
-		}
-	}
-	return folders, nil
-}
-
-// mayHold reports whether the database in a folder has all of some texts among its
-// bytes, in any letter case, or cannot be read.
-func mayHold(folder string, texts ...string) bool {
-	var content []byte
-	for _, name := range store.Files() {
-		data, err := os.ReadFile(filepath.Join(folder, name))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return true
-		}
-		content = append(content, bytes.ToLower(data)...)
-	}
-	return !slices.ContainsFunc(texts, func(text string) bool {
-		return !bytes.Contains(content, bytes.ToLower([]byte(text)))
-	})
 }
