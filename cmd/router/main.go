@@ -14,7 +14,6 @@ import (
 	"os"
 
 	"example.com/router/internal/cli"
-	_ "example.com/router/internal/prefault" // for its init
 )
 
 // The exit codes.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/testenv/corpus"
 	"example.com/router/trajectories"
 )
@@ -24,7 +24,7 @@ func (h home) env() []string { return []string{"HOME=" + h.dir, "USERPROFILE=" +
 
 func (h home) app(b *testing.B) *engine.Engine {
 	b.Helper()
-	a, err := engine.New(h.project, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
+	a, err := claudecode.NewEngine(h.project, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
 	must(b, err)
 	b.Cleanup(func() { a.Close() })
 	return a
@@ -58,7 +58,7 @@ func atEachSize(b *testing.B, f func(*testing.B, home)) {
 // fill gives a new user three years of work.
 func fill(b *testing.B, a *engine.Engine, size int) {
 	const batch, span = 2000, 3 * 365 * 24 * time.Hour
-	must(b, errors.Join(os.MkdirAll(filepath.Join(a.Dir, ".git"), 0o700), os.MkdirAll(a.ClaudeDir, 0o700)))
+	must(b, errors.Join(os.MkdirAll(filepath.Join(a.Dir, ".git"), 0o700), os.MkdirAll(a.Host.Dir(), 0o700)))
 	must(b, os.WriteFile(a.ConfigPath(), fmt.Appendf(nil, `{"bank": {"maxTrajectories": %d}}`, 10*size), 0o600))
 	bank, err := a.Bank(b.Context())
 	must(b, err)

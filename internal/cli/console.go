@@ -16,6 +16,7 @@ import (
 	"example.com/router/internal/engine"
 	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/textio"
+	"example.com/router/internal/version"
 )
 
 // A console is one run of the command line.
@@ -24,6 +25,7 @@ type console struct {
 	args    []string       // after any respelling
 	json    bool           // --json was given
 	started bool           // the arguments were accepted
+	host claudecode.Host
 	engine  *engine.Engine // set by the time a command's own function runs
 }
 
@@ -48,9 +50,11 @@ func (c *console) runQuietly(f func(ctx context.Context, args []string) error) f
 		if err != nil {
 			return fmt.Errorf("working folder: %w", err)
 		}
-		if c.engine, err = claudecode.NewEngine(dir, c.Getenv); err != nil {
+		if c.host, err = claudecode.New(dir, c.Getenv); err != nil {
 			return err
 		}
+		c.engine = engine.New(c.host, dir, c.Getenv)
+		c.engine.Log.Debug("run", "command", cmd.CommandPath(), "version", version.String())
 		return f(cmd.Context(), args)
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-
-	"example.com/router/internal/host/claudecode"
 )
 
 func hookCommand(c *console) *cobra.Command {
@@ -36,7 +34,7 @@ It never exits with 2, which Claude Code would take as an order to block.`,
 }
 
 func (c *console) answerEvent(ctx context.Context, _ []string) error {
-	answer, err := claudecode.Handle(ctx, c.engine, c.Stdin)
+	answer, err := c.host.Handle(ctx, c.engine, c.Stdin)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"example.com/router/internal/atomicfile"
-	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/textio"
 	"example.com/router/routing"
 )
@@ -185,9 +184,4 @@ func removeMember(tree *hujson.Value, path []string) bool {
 		object.Members[n-1].Value.AfterExtra = nil // or it would be followed by a comma
 	}
 	return true
-}
-
-// SaveDisabledHooks is going: use [File.Set].
-func SaveDisabledHooks(path string, names []string) error {
-	return File{Path: path, Base: models.Policy}.Set("hooks.disabled", names)
 }

@@ -34,14 +34,14 @@ func TestSubAgentPrecedence(t *testing.T) {
 	))
 	h.Claude("delegate")
 
-	h.Want("task for unlisted", "opus-5-5@medium")
-	h.Want("task for listed", "haiku-5-5@low", "haiku-5-5@low", "haiku-5-5@max")
-	h.Want("task for fixed", times(2, "opus-5-5@medium")...)
-	h.Want("task for scout", "sonnet-5-5@high")
-	h.Want("task for Plan", "sonnet-5-5@high")
-	h.Want("please find the parser", "haiku-5-5@high")
-	h.Want("find the parser now", times(2, "opus-5-5@low")...)
-	h.Want("delegate", times(2, "opus-5-5@max")...)
+	h.Want("task for unlisted", "opus@medium")
+	h.Want("task for listed", "haiku@low", "haiku@low", "haiku@max")
+	h.Want("task for fixed", times(2, "opus@medium")...)
+	h.Want("task for scout", "sonnet@high")
+	h.Want("task for Plan", "sonnet@high")
+	h.Want("please find the parser", "haiku@high")
+	h.Want("find the parser now", times(2, "opus@low")...)
+	h.Want("delegate", times(2, "opus@max")...)
 }
 
 func TestSubAgentModelFromTheEnvironment(t *testing.T) {
@@ -50,7 +50,7 @@ func TestSubAgentModelFromTheEnvironment(t *testing.T) {
 	h.Env = append(h.Env, "CLAUDE_CODE_SUBAGENT_MODEL=sonnet")
 	h.API.Script("delegate", Agent("general-purpose", rote))
 	h.Claude("delegate")
-	h.Want(rote, "sonnet-5-5@low")
+	h.Want(rote, "sonnet@low")
 }
 
 func TestParallelAndNestedAgentsKeepTheirOwnRoutes(t *testing.T) {
@@ -68,13 +68,13 @@ func TestParallelAndNestedAgentsKeepTheirOwnRoutes(t *testing.T) {
 	h.API.Script("the outer task", Agent("Plan", "the inner task"), Skill("model-router:phase", "max"))
 	h.Claude(rote)
 
-	h.Want("look ", times(6, "sonnet-5-5@medium")...)
-	h.Want("weigh ", times(3, "opus-5-5@xhigh")...)
-	h.Want("the outer task", "sonnet-5-5@high", "sonnet-5-5@high", "sonnet-5-5@max")
-	h.Want("the inner task", "opus-5-5@xhigh")
+	h.Want("look ", times(6, "sonnet@medium")...)
+	h.Want("weigh ", times(3, "opus@xhigh")...)
+	h.Want("the outer task", "sonnet@high", "sonnet@high", "sonnet@max")
+	h.Want("the inner task", "opus@xhigh")
 	// Neither an agent's declaration nor its notification moves the main loop.
 	for _, req := range h.API.Requests("") {
-		if req.Agent == "" && req.Short() != "opus-5-5@low" {
+		if req.Agent == "" && h.Named(req.Route) != "opus@low" {
 			t.Errorf("the main loop went on %s for %.40q", req.Route, req.Prompt)
 		}
 	}
@@ -91,7 +91,7 @@ func TestForksAndWorkflowAgentsAreLeftAlone(t *testing.T) {
 	h.Claude("delegate")
 	for _, cue := range []string{"in the fork", "in the workflow"} {
 		requests := slices.DeleteFunc(h.API.Requests(cue), func(r Request) bool { return r.Agent == "" })
-		if len(requests) != 1 || requests[0].Short() != "opus-5-5@medium" {
+		if len(requests) != 1 || h.Named(requests[0].Route) != "opus@medium" {
 			t.Errorf("%s: %d requests, or one that was routed", cue, len(requests))
 		}
 	}
@@ -104,8 +104,8 @@ func TestSettingsHooks(t *testing.T) {
 	h.API.Script(rote,
 		Agent("Explore", "find the parser"), Agent("Plan", "weigh the options", "model", "sonnet"), Agent("Explore", "find the parser"))
 	h.Claude(rote)
-	h.Want(rote, times(4, "opus-5-5@medium")...)
-	h.Want("weigh the options", "sonnet-5-5@xhigh")
+	h.Want(rote, times(4, "opus@medium")...)
+	h.Want("weigh the options", "sonnet@xhigh")
 	h.wantRetry("find the parser")
 	if agent := h.recorded("weigh the options"); agent.Source.Effort != "default" {
 		t.Errorf("the sub-agent was recorded with sources %+v", agent.Source)
@@ -116,7 +116,7 @@ func TestSettingsHooks(t *testing.T) {
 func (h *Host) wantRetry(cue string) {
 	h.t.Helper()
 	tries := h.API.Requests(cue)
-	if len(tries) != 2 || tries[0].Short() != "sonnet-5-5@medium" || tries[1].Route == tries[0].Route || !h.last().Escalated {
+	if len(tries) != 2 || h.Named(tries[0].Route) != "sonnet@medium" || tries[1].Route == tries[0].Route || !h.last().Escalated {
 		h.t.Errorf("want an escalated second try, got %d tries and %s", len(tries), h.last().Route)
 	}
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -26,6 +25,9 @@ type API struct {
 	refused  []routing.Model
 	context  int
 	requests []Request
+	aside    []Request
+	answer   func(Request) (text string, ok bool)
+	writes   int
 }
 
 // A Reply is the tool calls of one scripted response.
@@ -68,6 +70,10 @@ type Request struct {
 	Step    int      // how many replies that prompt has had
 	Results []string // of the tool calls in the reply before
 	Body    string
+
+	streamed bool
+	hasTools bool
+	refused  bool
 }
 
 // NewAPI starts a mock that stops with the test.
@@ -106,7 +112,31 @@ func (a *API) SetContext(tokens int) {
 	a.context = tokens
 }
 
-// Requests returns, in order, the requests whose prompt contains cue.
+// SetCacheWrites sets how many tokens each response reports as newly cached.
+func (a *API) SetCacheWrites(tokens int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.writes = tokens
+}
+
+// AnswerAside sets the answer to each request of [API.Aside], or refuses it. The
+// function may block. Without one, the answer is an empty JSON object.
+func (a *API) AnswerAside(answer func(Request) (text string, ok bool)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.answer = answer
+}
+
+// Aside returns the requests that a plugin has made by itself and whose body
+// contains cue: questions for the judge, and refreshes of the prompt cache.
+func (a *API) Aside(cue string) []Request {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(a.aside), func(r Request) bool { return !strings.Contains(r.Body, cue) })
+}
+
+// Requests returns, in order, the requests of turns and sub-agents whose prompt
+// contains cue. One that the host itself repeats after a refusal is listed once.
 func (a *API) Requests(cue string) []Request {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -124,18 +154,76 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	a.mu.Lock()
-	a.requests = append(a.requests, req)
-	context, refused, reply := a.context, slices.Contains(a.refused, req.Model), a.reply(req)
-	a.mu.Unlock()
-
-	if refused {
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(http.StatusNotFound)
-		fmt.Fprintf(w, `{"type":"error","error":{"type":"not_found_error","message":"model: %s"}}`, req.Model)
+	if !req.streamed && !a.refuses(req.Model) {
+		a.serveAside(w, req)
 		return
 	}
-	stream(w, req.Model, context, reply)
+
+	req.refused = a.refuses(req.Model)
+	a.mu.Lock()
+	a.record(req)
+	usage, reply := a.usage(), a.reply(req)
+	a.mu.Unlock()
+	if req.refused {
+		refuse(w, req.Model)
+		return
+	}
+	stream(w, req.Model, usage, reply)
+}
+
+func (a *API) refuses(model routing.Model) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.Contains(a.refused, model)
+}
+
+// record leaves out the request for a session's title, which has no tools.
+func (a *API) record(req Request) {
+	repeats := func(other Request) bool {
+		return other.refused && other.Route == req.Route && other.Agent == req.Agent && other.Prompt == req.Prompt
+	}
+	if req.hasTools && !slices.ContainsFunc(a.requests, repeats) {
+		a.requests = append(a.requests, req)
+	}
+}
+
+func (a *API) usage() Input {
+	return Input{
+		"input_tokens":                100,
+		"output_tokens":               1,
+		"cache_read_input_tokens":     a.context,
+		"cache_creation_input_tokens": a.writes,
+	}
+}
+
+func refuse(w http.ResponseWriter, model routing.Model) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(http.StatusNotFound)
+	fmt.Fprintf(w, `{"type":"error","error":{"type":"not_found_error","message":"model: %s"}}`, model)
+}
+
+func (a *API) serveAside(w http.ResponseWriter, req Request) {
+	a.mu.Lock()
+	a.aside = append(a.aside, req)
+	answer, usage := a.answer, a.usage()
+	a.mu.Unlock()
+	if !req.hasTools {
+		usage = Input{"input_tokens": 500, "output_tokens": 20}
+	}
+
+	text, ok := "{}", true
+	if answer != nil {
+		text, ok = answer(req)
+	}
+	if !ok {
+		refuse(w, req.Model)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	fmt.Fprint(w, encode(Input{
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": req.Model,
+		"content": []Input{{"type": "text", "text": text}}, "stop_reason": "end_turn", "usage": usage,
+	}))
 }
 
 func (a *API) reply(req Request) Reply {
@@ -152,7 +240,7 @@ func (a *API) reply(req Request) Reply {
 }
 
 // stream writes one response as server-sent events.
-func stream(w http.ResponseWriter, model routing.Model, context int, reply Reply) {
+func stream(w http.ResponseWriter, model routing.Model, usage Input, reply Reply) {
 	id := rand.Text()
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(kind string, event Input) {
@@ -167,12 +255,12 @@ func stream(w http.ResponseWriter, model routing.Model, context int, reply Reply
 
 	send("message_start", Input{"message": Input{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "model": model, "content": []any{},
-		"usage": Input{"input_tokens": 100, "output_tokens": 1, "cache_read_input_tokens": context, "cache_creation_input_tokens": 0},
+		"usage": usage,
 	}})
 	stop := "tool_use"
 	for i, call := range reply {
-		block(i, Input{"type": "tool_use", "id": fmt.Sprintf("toolu_%s_%d", id, i), "name": call.Tool, "input": Input{}},
-			Input{"type": "input_json_delta", "partial_json": encode(call.Input)})
+		start := Input{"type": "tool_use", "id": fmt.Sprintf("toolu_%s_%d", id, i), "name": call.Tool, "input": Input{}}
+		block(i, start, Input{"type": "input_json_delta", "partial_json": encode(call.Input)})
 	}
 	if len(reply) == 0 {
 		stop = "end_turn"
@@ -188,68 +276,4 @@ func encode(v any) string {
 		panic(err) // a script holds what JSON cannot
 	}
 	return string(text)
-}
-
-// content is a message's or a tool result's blocks, which may be one string.
-type content []struct {
-	Type    string
-	Text    string
-	Content content
-}
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = fmt.Appendf(nil, `[{"type":"text","text":%s}]`, data)
-	}
-	type blocks content
-	return json.Unmarshal(data, (*blocks)(c))
-}
-
-// prompt returns the text that a person or a parent agent wrote.
-func (c content) prompt() string {
-	var text strings.Builder
-	for _, block := range c {
-		added := strings.HasPrefix(block.Text, "<system-reminder>") && !strings.Contains(block.Text, "<task-notification>") ||
-			strings.HasPrefix(block.Text, "Base directory for this skill") || strings.HasPrefix(block.Text, "Skill /") ||
-			strings.HasPrefix(block.Text, "<local-command-")
-		if !added {
-			text.WriteString(block.Text)
-		}
-	}
-	return text.String()
-}
-
-func parseRequest(header http.Header, body []byte) (Request, error) {
-	var wire struct {
-		Model        routing.Model
-		OutputConfig struct{ Effort routing.Effort } `json:"output_config"`
-		Messages     []struct {
-			Role    string
-			Content content
-		}
-	}
-	if err := json.Unmarshal(body, &wire); err != nil {
-		return Request{}, err
-	}
-	req := Request{
-		Route:   routing.Route{Model: wire.Model, Effort: wire.OutputConfig.Effort},
-		Session: header.Get("X-Claude-Code-Session-Id"), Agent: header.Get("X-Claude-Code-Agent-Id"), Body: string(body),
-	}
-	for _, message := range wire.Messages {
-		switch message.Role {
-		case "assistant":
-			req.Step, req.Results = req.Step+1, nil
-		case "user":
-			prompt := message.Content.prompt()
-			if req.Prompt = cmp.Or(prompt, req.Prompt); prompt != "" {
-				req.Step = 0
-			}
-			for _, block := range message.Content {
-				if block.Type == "tool_result" {
-					req.Results = append(req.Results, block.Content.prompt())
-				}
-			}
-		}
-	}
-	return req, nil
 }

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+
+	"example.com/router/internal/host/claudecode/models"
 )
 
 // BenchmarkTurn times a headless run of one turn with 50 tool calls. It also
@@ -36,7 +38,8 @@ func BenchmarkTurn(b *testing.B) {
 func BenchmarkHook(b *testing.B) {
 	h := New(b)
 	h.teach(debug, "", "opus", "high")
-	event := []byte(encode(Input{"event": "turn.step", "session": "s", "text": debug, "e": Input{"model": "claude-opus-5-5", "effort": "medium"}}))
+	step := Input{"model": h.Model(models.Opus), "effort": "medium"}
+	event := []byte(encode(Input{"event": "turn.step", "session": "s", "text": debug, "e": step}))
 	for b.Loop() {
 		cmd := exec.Command(h.Binary(), "hook")
 		cmd.Dir, cmd.Env, cmd.Stdin = h.Project, h.Env, bytes.NewReader(event)

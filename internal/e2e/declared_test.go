@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"example.com/router/internal/host/claudecode/models"
 )
 
 func (h *Host) defineSkill(name, frontmatter string) {
-	h.Write(h.Path("skills/"+name+"/SKILL.md"), fmt.Sprintf("---\nname: %s\ndescription: A skill.\n%s\n---\nWork.\n", name, frontmatter))
+	text := fmt.Sprintf("---\nname: %s\ndescription: A skill.\n%s\n---\nWork.\n", name, frontmatter)
+	h.Write(h.Path("skills/"+name+"/SKILL.md"), text)
 }
 
 // efforts returns the routes of one model at each of the efforts.
@@ -18,30 +21,31 @@ func efforts(model, list string) (routes []string) {
 	return routes
 }
 
-func TestOneSlotForATurn(t *testing.T) {
-	t.Parallel()
-	h := Installed(t)
+func TestOneSlotForATurn(t *testing.T) { onBothMachines(t, oneSlotForATurn) }
+
+func oneSlotForATurn(_ *testing.T, h *Host) {
 	h.Configure(`{"skills": {"audit": "verify"}}`)
 	h.defineSkill("audit", "")
 	h.defineSkill("plain", "")
 	h.defineSkill("deep", "effort: xhigh")
 	h.defineSkill("effort-max", "")
 
-	h.API.Script(rote, Skill("model-router:phase", "plan"), Bash("true"), Skill("audit", ""), Skill("plain", ""), Skill("effort-max", ""), Skill("deep", ""))
+	h.API.Script(rote, Skill("model-router:phase", "plan"), Bash("true"), Skill("audit", ""),
+		Skill("plain", ""), Skill("effort-max", ""), Skill("deep", ""))
 	h.Claude(rote)
-	h.Want(rote, efforts("opus-5-5", "low xhigh xhigh high low max xhigh")...)
+	h.Want(rote, efforts("opus", "low xhigh xhigh high low max xhigh")...)
 
 	// Another skill does not empty the slot that a prompt rule filled.
 	h.API.Script("ultrathink", Skill("plain", ""), Skill("audit", ""))
 	h.Claude("ultrathink", "--continue")
-	h.Want("ultrathink", efforts("opus-5-5", "max max high")...)
+	h.Want("ultrathink", efforts("opus", "max max high")...)
 
 	h.Claude("/audit the first thing")
-	h.Want("the first thing", "opus-5-5@high")
+	h.Want("the first thing", "opus@high")
 	h.Claude("/deep commit it at once", "--continue")
-	h.Want("at once", "opus-5-5@xhigh")
+	h.Want("at once", "opus@xhigh")
 	h.Claude("push the branch", "--continue")
-	h.Want("push the branch", "opus-5-5@low")
+	h.Want("push the branch", "opus@low")
 }
 
 func TestNoAnswerClaimsAChangeThatIsDropped(t *testing.T) {
@@ -49,7 +53,7 @@ func TestNoAnswerClaimsAChangeThatIsDropped(t *testing.T) {
 	h := Installed(t)
 	h.API.Script(rote, Use(routeTool, Input{"phase": "plan"}), Skill("effort-high", ""), Skill("model-router:phase", "high"))
 	h.Claude(rote)
-	h.Want(rote, efforts("opus-5-5", "low low low high")...)
+	h.Want(rote, efforts("opus", "low low low high")...)
 	sent := h.API.Requests(rote)
 	contains(t, sent[1].Results[0], "still low", "model-router:phase")
 	contains(t, sent[2].Body, "Launching skill: effort-high", `the args \"high\"`)
@@ -60,20 +64,20 @@ func TestRouteToolWhereTheModelTakesIt(t *testing.T) {
 	h := Installed(t)
 	h.defineSkill("effort-max", "")
 	h.API.Script(rote, Use(routeTool, Input{"phase": "plan"}), Skill("effort-max", ""), Use(routeTool, Input{"clear": true}))
-	h.Claude(rote, "--model", "claude-opus-5")
-	h.Want(rote, efforts("opus-5", "low xhigh max low")...)
+	h.Claude(rote, "--model", string(olderOpus()))
+	h.Want(rote, efforts(short(olderOpus()), "low xhigh max low")...)
 	sent := h.API.Requests(rote)
-	contains(t, sent[1].Results[0], "goes on opus-5 xhigh")
+	contains(t, sent[1].Results[0], "goes on "+short(olderOpus())+" xhigh")
 	if strings.Contains(sent[2].Body, "Base directory for this skill") {
 		t.Error("effort-max was loaded, where an answer in place would do")
 	}
 }
 
-func TestTypedEffortWhenHeadless(t *testing.T) {
-	t.Parallel()
-	h := Installed(t)
+func TestTypedEffortWhenHeadless(t *testing.T) { onBothMachines(t, typedEffortWhenHeadless) }
+
+func typedEffortWhenHeadless(_ *testing.T, h *Host) {
 	h.Claude("/effort-high " + rote)
-	h.Want(rote, "opus-5-5@high")
+	h.Want(rote, "opus@high")
 }
 
 func TestPinBeatsADeclaration(t *testing.T) {
@@ -82,7 +86,7 @@ func TestPinBeatsADeclaration(t *testing.T) {
 	h.Env = append(h.Env, "ROUTER_PIN=effort=high")
 	h.API.Script(rote, Use(routeTool, Input{"effort": "low"}), Skill("model-router:phase", "escalate"))
 	h.Claude(rote)
-	h.Want(rote, times(3, "opus-5-5@high")...)
-	contains(t, h.API.Requests(rote)[1].Results[0], "stays opus-5-5 high")
+	h.Want(rote, times(3, "opus@high")...)
+	contains(t, h.API.Requests(rote)[1].Results[0], "stays "+h.Short(models.Opus)+" high")
 	contains(t, h.Claude("/route off"), "route: user-only command")
 }

@@ -40,7 +40,7 @@ func TestBrokenBinaryIsToldOnce(t *testing.T) {
 			if lines := h.logged(rote); len(lines) != 1 || !strings.Contains(lines[0], "unrouted") {
 				t.Errorf("the user was told %q", lines)
 			}
-			h.Want("", times(4, "opus-5-5@medium")...)
+			h.Want("", times(4, "opus@medium")...)
 		})
 	}
 }
@@ -54,8 +54,8 @@ func TestPinHoldsWithADamagedBank(t *testing.T) {
 	if lines := h.logged(rote); len(lines) != 1 || !strings.Contains(lines[0], "doctor") {
 		t.Errorf("the user was told %q", lines)
 	}
-	h.Want(rote, times(2, "opus-5-5@high")...)
-	h.Want("find the parser", "opus-5-5@medium")
+	h.Want(rote, times(2, "opus@high")...)
+	h.Want("find the parser", "opus@medium")
 }
 
 func TestToolCallsStartNoProcess(t *testing.T) {
@@ -65,7 +65,7 @@ func TestToolCallsStartNoProcess(t *testing.T) {
 	h.Write(binary, "#!/bin/sh\n{ cat; echo; } | tee -a '"+count+"' | '"+h.Binary()+"' hook\n")
 	h.API.Script(rote, Bash("true"), Bash("true"), Bash("true"))
 	h.Claude(rote)
-	h.Want(rote, times(4, "opus-5-5@low")...)
+	h.Want(rote, times(4, "opus@low")...)
 	events, err := os.ReadFile(count)
 	if err != nil || strings.Contains(string(events), `"tool.`) || strings.Count(string(events), `"turn.step"`) != 1 {
 		t.Errorf("%v; the binary heard of:\n%s", err, events)
@@ -82,7 +82,7 @@ func TestHooksInASession(t *testing.T) {
 				{"name": "mine", "event": "PostCommand", "command": "echo said-by-my-hook"}]}}`)
 			h.API.Script(rote, Bash(critical), Bash("true"), Agent("Explore", "find the parser"))
 			h.Claude(rote)
-			h.Want("", times(5, "opus-5-5@medium")...)
+			h.Want("", times(5, "opus@medium")...)
 			sent := h.API.Requests(rote)
 			contains(t, sent[1].Results[0], "guard rates this command critical")
 			contains(t, sent[2].Body, "said-by-my-hook")

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/router/internal/host/claudecode/models"
 )
 
 // resultOf returns what the model was told of the calls in its nth reply to cue.
@@ -60,7 +62,7 @@ func TestClaudeLoadsBuiltAgents(t *testing.T) {
 	h.Claude("delegate")
 
 	wantIn(t, h.API.Requests("delegate")[0].Body, "project-coder", "project-reviewer", "project-security-auditor", "project-performance-engineer")
-	h.Want("cover the parser", "haiku-5-5@high")
+	h.Want("cover the parser", "haiku@high")
 	wantIn(t, h.API.Requests("cover the parser")[0].Body, "Write tests that fail without the change", "go test ./...")
 }
 
@@ -118,7 +120,7 @@ func TestSessionsRunThroughTheRegistry(t *testing.T) {
 	h := Installed(t)
 	h.Configure(`{"phases": {"mechanical": {"effort": "low"}}}`)
 	h.Claude("commit this and push")
-	h.Want("commit this and push", "opus-5-5@low")
+	h.Want("commit this and push", "opus@low")
 	var list struct{ Hooks []struct{ Runs int } }
 	if err := json.Unmarshal([]byte(h.Router("hooks", "list", "--category", "routing", "--json")), &list); err != nil {
 		t.Fatal(err)
@@ -132,9 +134,9 @@ func TestSessionsRunThroughTheRegistry(t *testing.T) {
 	}
 
 	session := h.API.Requests("commit this and push")[0].Session
-	wantIn(t, h.run(encode(Input{"session_id": session}), h.Binary(), "statusline"), "opus-5-5 low · mechanical (session, table) · $")
+	wantIn(t, h.run(encode(Input{"session_id": session}), h.Binary(), "statusline"), h.Short(models.Opus)+" low · mechanical (session, table) · $")
 
 	h.Router("hooks", "disable", "route")
 	h.Claude("commit that and push")
-	h.Want("commit that and push", "opus-5-5@medium")
+	h.Want("commit that and push", "opus@medium")
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,9 +19,9 @@ import (
 	"example.com/router/internal/testenv"
 )
 
-// patience is how long anything may take before a test gives up. It is far more
+// timeout is how long anything may take before a test gives up. It is far more
 // than is needed, so that a loaded machine does not fail a test.
-const patience = 2 * time.Minute
+const timeout = 2 * time.Minute
 
 const dummyKey = "dummy-key-for-the-mock-api"
 
@@ -30,6 +31,7 @@ type Host struct {
 	Home    string
 	Project string   // the working directory
 	Env     []string // of everything that is run; tests may append to it
+	Flags   []string // of every run of Claude Code
 
 	t      testing.TB
 	claude string
@@ -47,11 +49,19 @@ func New(t testing.TB) *Host {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &Host{API: NewAPI(t), Home: filepath.Join(root, "home"), Project: filepath.Join(root, "project"), t: t, claude: claude}
+	h := &Host{
+		API:     NewAPI(t),
+		Home:    filepath.Join(root, "home"),
+		Project: filepath.Join(root, "project"),
+		Flags:   []string{"--permission-mode", "default"},
+		t:       t,
+		claude:  claude,
+	}
 	h.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + h.Home, "LANG=C.UTF-8", "CLAUDE_CODE_TMPDIR=" + root,
 		"ANTHROPIC_API_KEY=" + dummyKey, "ANTHROPIC_BASE_URL=" + h.API.URL,
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1",
+		"DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
 	}
 	h.Write(filepath.Join(h.Project, "README.md"), "A project.\n")
 	h.Write(filepath.Join(h.Home, ".claude.json"), encode(Input{
@@ -99,14 +109,18 @@ func (h *Host) Router(args ...string) string {
 // Claude runs one headless turn, and returns its standard output.
 func (h *Host) Claude(prompt string, flags ...string) string {
 	h.t.Helper()
-	return h.run(prompt, h.claude, append(append([]string{"-p"}, flags...), allowedTools...)...)
+	return h.run(prompt, h.claude, slices.Concat([]string{"-p"}, h.Flags, flags, allowedTools)...)
 }
 
-var allowedTools = []string{"--permission-mode", "default", "--allowedTools", "Agent", "Skill", "Bash", "Edit", "Write", "Workflow"}
+// Manage makes the machine one with managed settings, as those of Team and
+// Enterprise accounts are.
+func (h *Host) Manage(settings string) { h.Flags = append(h.Flags, "--managed-settings", settings) }
+
+var allowedTools = []string{"--allowedTools", "Agent", "Skill", "Bash", "Edit", "Write", "Workflow"}
 
 func (h *Host) run(stdin, program string, args ...string) string {
 	h.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
@@ -120,12 +134,12 @@ func (h *Host) run(stdin, program string, args ...string) string {
 }
 
 // Want fails the test unless the requests for the prompt with cue in it went on
-// exactly these routes, written as MODEL@EFFORT without the "claude-".
+// exactly these routes, written as MODEL@EFFORT; see [Host.Named].
 func (h *Host) Want(cue string, routes ...string) {
 	h.t.Helper()
 	var sent []string
 	for _, req := range h.API.Requests(cue) {
-		sent = append(sent, req.Short())
+		sent = append(sent, h.Named(req.Route))
 	}
 	if got, want := strings.Join(sent, " "), strings.Join(routes, " "); got != want {
 		h.t.Errorf("%q was sent on [%s], want [%s]", cue, got, want)
@@ -135,7 +149,7 @@ func (h *Host) Want(cue string, routes ...string) {
 // Eventually waits until done reports true. On giving up it prints state.
 func (h *Host) Eventually(done func() bool, state func() string) {
 	h.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !done(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			h.t.Fatalf("gave up waiting: %s", state())
 		}

@@ -49,7 +49,7 @@ func TestCorrectionEscalates(t *testing.T) {
 	h := Installed(t)
 	h.Claude(task)
 	h.Claude(correction, "--continue")
-	h.Want(task, "opus-5-5@medium")
+	h.Want(task, "opus@medium")
 	sent, d := h.API.Requests(correction)[0], h.last()
 	if sent.Effort.Rank() <= models.Policy().PhaseRoute(d.Phase).Effort.Rank() || !d.Escalated {
 		t.Errorf("the correction went on %s as %q", sent.Route, d.Phase)
@@ -60,7 +60,7 @@ func TestCorrectionEscalates(t *testing.T) {
 	}
 
 	h.Claude(rote, "--continue")
-	h.Want(rote, "opus-5-5@low")
+	h.Want(rote, "opus@low")
 }
 
 func TestFailingChecksAndResentTasksEscalate(t *testing.T) {

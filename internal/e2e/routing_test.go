@@ -37,24 +37,39 @@ func (h *Host) last() (d routing.Decision) {
 	return d
 }
 
-func TestMainJob(t *testing.T) {
+// onBothMachines runs a test on an ordinary machine and on a managed one.
+func onBothMachines(t *testing.T, test func(*testing.T, *Host)) {
 	t.Parallel()
-	h := Installed(t)
+	for _, name := range []string{"ordinary", "managed"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := Installed(t)
+			if name == "managed" {
+				h.Manage(`{"permissions": {"deny": ["WebFetch"]}}`)
+			}
+			test(t, h)
+		})
+	}
+}
+
+func TestMainJob(t *testing.T) { onBothMachines(t, mainJob) }
+
+func mainJob(t *testing.T, h *Host) {
 	h.API.Script("ultrathink", Agent("Explore", "find the parser"), Agent("Explore", "find the lexer", "model", "opus"), Bash("true"))
 	h.Claude("ultrathink about the design")
-	h.Want("ultrathink", times(4, "opus-5-5@max")...)
-	h.Want("find the parser", "sonnet-5-5@medium")
-	h.Want("find the lexer", "opus-5-5@medium")
+	h.Want("ultrathink", times(4, "opus@max")...)
+	h.Want("find the parser", "sonnet@medium")
+	h.Want("find the lexer", "opus@medium")
 
 	h.Claude(rote)
-	h.Want(rote, "opus-5-5@low")
+	h.Want(rote, "opus@low")
 	contains(t, h.Router("explain", "--last"), rote, "mechanical", "/route switch on")
 
 	if err := os.Remove(h.Path("model-router/bin/router")); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, h.Claude("push it again"), "done")
-	h.Want("push it again", "opus-5-5@medium")
+	h.Want("push it again", "opus@medium")
 }
 
 // TestPrecedence sets every level for the main loop, and then takes them away
@@ -85,7 +100,7 @@ func TestPrecedence(t *testing.T) {
 			h.Configure("{" + c.config + "}")
 			h.Env = append(h.Env, "ROUTER_PIN="+c.pin)
 			h.Claude(c.prompt)
-			h.Want(c.prompt, "opus-5-5@"+c.want)
+			h.Want(c.prompt, "opus@"+c.want)
 			if got := h.last().Source.Effort; got != c.source {
 				t.Errorf("the effort came from %s", got)
 			}
@@ -102,7 +117,8 @@ func (h *Host) teach(task, agent string, model routing.Model, effort routing.Eff
 			if m == model && e == effort {
 				outcome, count = "success", 100
 			}
-			batch.WriteString(strings.Repeat(encode(Input{"task": task, "agent": agent, "model": m, "effort": e, "outcome": outcome})+"\n", count))
+			line := encode(Input{"task": task, "agent": agent, "model": h.Model(m), "effort": e, "outcome": outcome})
+			batch.WriteString(strings.Repeat(line+"\n", count))
 		}
 	}
 	h.run(batch.String(), h.Binary(), "record", "--batch", "-")
@@ -111,27 +127,28 @@ func (h *Host) teach(task, agent string, model routing.Model, effort routing.Eff
 func TestLevelsChosenInTheHostArePins(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		settings, env string
-		flags         []string
-		want          string
+		settings string // OPUS stands for the host's own
+		env      string
+		flags    []string
+		want     string
 	}{
-		"flag":             {"{}", "A=", []string{"--effort", "high"}, "opus-5-5@high"},
-		"environment":      {"{}", "CLAUDE_CODE_EFFORT_LEVEL=medium", nil, "opus-5-5@medium"},
-		"saved":            {`{"modelSettings": {"claude-opus-5-5": {"effortLevel": "high"}}}`, "A=", nil, "opus-5-5@max"},
-		"saved for all":    {`{"effortLevel": "low"}`, "A=", nil, "opus-5-5@max"},
-		"same as unheeded": {`{"effortLevel": "low"}`, "A=", []string{"--effort", "low"}, "opus-5-5@low"},
-		"like the keyword": {"{}", "A=", []string{"--effort", "xhigh"}, "opus-5-5@xhigh"},
-		"model's default":  {"{}", "A=", []string{"--model", "claude-opus-5"}, "opus-5@max"},
+		"flag":             {flags: []string{"--effort", "high"}, want: "opus@high"},
+		"environment":      {env: "CLAUDE_CODE_EFFORT_LEVEL=medium", want: "opus@medium"},
+		"saved":            {settings: `"modelSettings": {"OPUS": {"effortLevel": "high"}}`, want: "opus@max"},
+		"saved for all":    {settings: `"effortLevel": "low"`, want: "opus@max"},
+		"same as unheeded": {settings: `"effortLevel": "low"`, flags: []string{"--effort", "low"}, want: "opus@low"},
+		"like the keyword": {flags: []string{"--effort", "xhigh"}, want: "opus@xhigh"},
+		"model's default":  {flags: []string{"--model", string(olderOpus())}, want: short(olderOpus()) + "@max"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			h := Installed(t)
-			h.Write(h.Path("settings.json"), c.settings)
-			h.Env = append(h.Env, c.env)
+			h.Write(h.Path("settings.json"), "{"+strings.ReplaceAll(c.settings, "OPUS", string(h.Model(models.Opus)))+"}")
+			h.Env = append(h.Env, strings.Fields(c.env)...)
 			h.API.Script("ultrathink", Agent("Plan", "weigh the options"))
 			h.Claude("ultrathink", c.flags...)
 			h.Want("ultrathink", c.want, c.want)
-			h.Want("weigh the options", "opus-5-5@xhigh")
+			h.Want("weigh the options", "opus@xhigh")
 		})
 	}
 }
@@ -140,16 +157,18 @@ func TestPinnedModel(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
 	h.teach(debug, "", "opus", "high")
-	h.Env = append(h.Env, "ROUTER_PIN=model=claude-haiku-4-5")
+	plain := modelWithoutEfforts()
+	h.Env = append(h.Env, "ROUTER_PIN=model="+string(plain))
 	h.Claude(rote)
-	h.Want(rote, "opus-5-5@low")
+	h.Want(rote, "opus@low")
 	contains(t, h.Claude("/route"), "waiting for /route switch on")
 
-	// Haiku 4.5 takes no effort, so none is sent or credited.
+	// That model takes no effort, so none is sent or credited.
 	h.Configure(`{"mainModelSwitch": true}`)
 	h.Claude(debug)
-	h.Want(debug, "haiku-4-5")
-	if turn := h.recorded(debug); turn.Route != (routing.Route{Model: "claude-haiku-4-5"}) || turn.Source.Model != routing.SourcePin {
+	h.Want(debug, short(plain))
+	turn := h.recorded(debug)
+	if turn.Route != (routing.Route{Model: plain}) || turn.Source.Model != routing.SourcePin {
 		t.Errorf("recorded %s from %+v", turn.Route, turn.Source)
 	}
 }
@@ -163,44 +182,44 @@ func TestWarmCacheHoldsTheRoute(t *testing.T) {
 		h.API.SetContext(150_000)
 		h.Claude(debug)
 		h.Claude(rote, "--continue")
-		h.Want(rote, "opus-5-5@low")
+		h.Want(rote, "opus@low")
 		contains(t, h.Claude("/route why", "--continue"), "cache: ", "150", "rewrite $", "held")
 	})
 	t.Run("effort", func(t *testing.T) {
 		t.Parallel()
 		h := Installed(t)
 		h.API.SetContext(80_000)
-		h.Claude(debug, "--model", "claude-opus-5")
-		h.Claude(rote, "--model", "claude-opus-5", "--continue")
-		h.Want("", "opus-5@high", "opus-5@high")
+		h.Claude(debug, "--model", string(olderOpus()))
+		h.Claude(rote, "--model", string(olderOpus()), "--continue")
+		h.Want("", efforts(short(olderOpus()), "high high")...)
 	})
 }
 
-func TestRefusedModelIsRetriedAndRested(t *testing.T) {
+func TestRefusedModelIsRetriedAndCoolsDown(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
 	h.Configure(`{"mainModelSwitch": true}`)
-	h.API.Refuse("claude-haiku-5-5")
-	h.API.Refuse("claude-sonnet-5-5")
+	h.API.Refuse(h.Model(models.Haiku))
+	h.API.Refuse(h.Model(models.Sonnet))
 	h.API.Script(rote, Agent("Explore", "find the parser"), Agent("Explore", "list the tests"))
 	h.API.Script("find the parser", Bash("true"))
 	if out := h.Claude(rote); out != "done\n" {
 		t.Errorf("the turn ended with %q", out)
 	}
-	// The host tries a refused request once more by itself.
-	h.Want(rote, append(times(2, "haiku-5-5@low"), times(3, "opus-5-5@low")...)...)
-	h.Want("find the parser", append(times(2, "sonnet-5-5@medium"), times(2, "opus-5-5@medium")...)...)
-	h.Want("list the tests", "opus-5-5@medium")
+	h.Want(rote, "haiku@low", "opus@low", "opus@low", "opus@low")
+	h.Want("find the parser", "sonnet@medium", "opus@medium", "opus@medium")
+	h.Want("list the tests", "opus@medium")
 }
 
 func TestGatewayGetsOnlyItsOwnIDs(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
-	h.Env = append(h.Env, "ANTHROPIC_MODEL=eu.anthropic.claude-opus-5-5", "ANTHROPIC_DEFAULT_SONNET_MODEL=eu.anthropic.claude-sonnet-5-5")
+	opus, sonnet := "eu.anthropic."+h.Model(models.Opus), "eu.anthropic."+h.Model(models.Sonnet)
+	h.Env = append(h.Env, "ANTHROPIC_MODEL="+string(opus), "ANTHROPIC_DEFAULT_SONNET_MODEL="+string(sonnet))
 	h.API.Script("go", Agent("Explore", "find the parser"), Agent("general-purpose", rote))
 	h.Claude("go")
-	h.Want("find the parser", "eu.anthropic.claude-sonnet-5-5@medium")
-	h.Want(rote, "eu.anthropic.claude-opus-5-5@low")
+	h.Want("find the parser", short(sonnet)+"@medium")
+	h.Want(rote, short(opus)+"@low")
 }
 
 func TestHugePasteIsRouted(t *testing.T) {
@@ -208,7 +227,7 @@ func TestHugePasteIsRouted(t *testing.T) {
 	h := Installed(t)
 	// The host itself refuses a prompt much longer than these 2 MB.
 	h.Claude("ultrathink about this log\n" + strings.Repeat("a line of a long log\n", 100_000))
-	h.Want("ultrathink", "opus-5-5@max")
+	h.Want("ultrathink", "opus@max")
 }
 
 func TestUnroutedSessions(t *testing.T) {
@@ -217,10 +236,15 @@ func TestUnroutedSessions(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			h := Installed(t)
-			h.Configure(encode(map[string]Input{"shadow": {"shadow": true}, "control": {"trial": 1}, "excluded": {"exclude": []string{h.Project}}}[mode]))
+			configs := map[string]Input{
+				"shadow":   {"shadow": true},
+				"control":  {"trial": 1},
+				"excluded": {"exclude": []string{h.Project}},
+			}
+			h.Configure(encode(configs[mode]))
 			h.API.Script(rote, Agent("Explore", "find the parser"))
 			h.Claude(rote)
-			h.Want("", times(3, "opus-5-5@medium")...)
+			h.Want("", times(3, "opus@medium")...)
 			if strings.Contains(h.API.Requests(rote)[0].Body, "mcp__model-router__route") {
 				t.Error("the route tool was offered")
 			}
@@ -228,7 +252,10 @@ func TestUnroutedSessions(t *testing.T) {
 				if kept, _ := os.ReadDir(h.Path("model-router")); len(kept) != 1 {
 					t.Errorf("more than the binary was kept: %v", kept)
 				}
-			} else if turn := h.recorded(rote); string(turn.Mode) != mode || turn.Proposed.Effort != routing.Low || turn.Route.Effort != routing.Medium {
+				return
+			}
+			turn := h.recorded(rote)
+			if string(turn.Mode) != mode || turn.Proposed.Effort != routing.Low || turn.Route.Effort != routing.Medium {
 				t.Errorf("recorded mode %q, proposed %s, sent %s", turn.Mode, turn.Proposed, turn.Route)
 			}
 		})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/router/internal/testenv"
@@ -24,8 +25,11 @@ func (h *Host) Terminal(flags ...string) *Terminal {
 	}
 	h.t.Cleanup(func() { os.RemoveAll(dir) })
 	term := &Terminal{h, testenv.Need(h.t, "tmux"), filepath.Join(dir, "socket")}
-	start := []string{"set-option", "-g", "remain-on-exit", "on", ";", "new-session", "-d", "-x", "200", "-y", "200", h.claude}
-	term.run(append(append(start, flags...), allowedTools...)...)
+	start := []string{
+		"set-option", "-g", "remain-on-exit", "on", ";",
+		"new-session", "-d", "-x", "200", "-y", "200", h.claude,
+	}
+	term.run(slices.Concat(start, h.Flags, flags, allowedTools)...)
 	h.t.Cleanup(term.stop)
 	term.Await("❯")
 	return term

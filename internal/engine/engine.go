@@ -1,5 +1,6 @@
-// Package engine joins the user's folders, config and bank for one run of the
-// program. Everything that costs time is done when it is first asked for.
+// Package engine is the one place where the user's config, a session's state and
+// the bank meet. A host's adapter calls a [Session] for each event. The command
+// line and the MCP server call the [Engine] itself, to decide, record and forget.
 package engine
 
 import (
@@ -11,154 +12,170 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"example.com/router/internal/config"
+	"example.com/router/internal/debuglog"
 	"example.com/router/internal/host"
-	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/privacy"
+	"example.com/router/internal/session"
+	"example.com/router/internal/userpath"
 	"example.com/router/reasoningbank"
+	"example.com/router/routing"
 	"example.com/router/store"
 	"example.com/router/trajectories/project"
 )
 
-// An Engine is the router as seen from one folder. It is safe for concurrent use.
+// An Engine is the router as seen from one folder. Whatever takes time is done
+// when it is first asked for. It is safe for concurrent use.
 type Engine struct {
-	*user
+	*shared
 	Dir string // the working folder
 
 	project func() string
 }
 
-// user is what all the folders of one user share.
-type user struct {
+// shared is what an engine is in every folder.
+type shared struct {
 	Host   host.Host
-	Log    *slog.Logger
+	Log    *slog.Logger // is never given the text of a task
 	Getenv func(string) string
 	Now    func() time.Time
 
-	UserHome  string // the user's home folder
-	ClaudeDir string // Claude Code's folder
-	Home      string // the router's folder, which holds the bank
+	UserHome string // the user's home folder
+	Home     string // the router's folder, which holds the bank
+
+	seen func() seen
+	gate atomic.Pointer[privacy.Gate]
 
 	mu     sync.Mutex
 	config func() (config.Config, error)
 	bank   *reasoningbank.Bank
-	gate   atomic.Pointer[privacy.Gate]
-
-	// SavedSettings returns the user's own Claude Code settings.
-	SavedSettings func() HostSettings
 }
 
-// New returns the app for a working folder and an environment.
-func New(dir string, getenv func(string) string) (*Engine, error) {
-	u := &user{Log: slog.New(slog.DiscardHandler), Getenv: getenv, Now: time.Now, UserHome: getenv("HOME")}
-	if runtime.GOOS == "windows" {
-		u.UserHome = getenv("USERPROFILE")
+// New returns the engine for a host, a working folder and an environment.
+func New(h host.Host, dir string, getenv func(string) string) *Engine {
+	s := &shared{
+		Host:     h,
+		Log:      slog.New(slog.DiscardHandler),
+		Getenv:   getenv,
+		Now:      time.Now,
+		UserHome: userpath.Home(getenv),
 	}
-	if u.UserHome == "" && getenv("CLAUDE_CONFIG_DIR") == "" {
-		return nil, errors.New("no home folder: set HOME or CLAUDE_CONFIG_DIR")
+	e := s.in(dir)
+	s.Home = e.Abs(cmp.Or(getenv("ROUTER_HOME"), filepath.Join(h.Dir(), "model-router")))
+	if debug := getenv("ROUTER_DEBUG"); debug != "" && debug != "0" {
+		s.Log = debuglog.New(s.Home, os.Stderr)
 	}
-	a := u.in(dir)
-	u.ClaudeDir = a.Abs(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(u.UserHome, ".claude")))
-	u.Home = a.Abs(cmp.Or(getenv("ROUTER_HOME"), filepath.Join(u.ClaudeDir, "model-router")))
-	u.SavedSettings = sync.OnceValue(u.readSettings)
-	u.ReloadConfig()
-	return a, nil
+	s.seen = sync.OnceValue(e.readSeen)
+	e.ReloadConfig()
+	return e
 }
 
-func (u *user) in(dir string) *Engine {
-	return &Engine{user: u, Dir: dir, project: sync.OnceValue(func() string {
+func (s *shared) in(dir string) *Engine {
+	root := func() string {
 		root, _ := project.Root(dir)
 		return root
-	})}
+	}
+	return &Engine{shared: s, Dir: dir, project: sync.OnceValue(root)}
 }
 
-// In returns the app as seen from another folder. The two share the bank.
-func (a *Engine) In(dir string) *Engine { return a.in(a.Abs(dir)) }
+// In returns the engine as seen from another folder. The two share the bank.
+func (e *Engine) In(dir string) *Engine { return e.in(e.Abs(dir)) }
 
 // Abs returns the absolute form of a path that a user gave, with ~ expanded.
-func (a *Engine) Abs(path string) string {
-	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return filepath.Join(a.UserHome, path[1:])
-	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(a.Dir, path)
-}
+func (e *Engine) Abs(path string) string { return userpath.Abs(e.UserHome, e.Dir, path) }
 
 // Project returns the root of the repository that holds the working folder, or
 // that folder itself outside any.
-func (a *Engine) Project() string { return a.project() }
+func (e *Engine) Project() string { return e.project() }
+
+// Place returns the working folder and its project.
+func (e *Engine) Place() host.Place { return host.Place{Dir: e.Dir, Root: e.Project()} }
 
 // Excluded reports whether the config keeps the router out of the working folder.
-func (a *Engine) Excluded() bool { return a.Gate().Excludes(a.Dir) }
+func (e *Engine) Excluded() bool { return e.Gate().Excludes(e.Dir) }
 
-// ErrExcluded is the reason for recording nothing in an excluded folder.
-var ErrExcluded = privacy.ErrExcluded
+// Sessions returns the store of the sessions' states.
+func (e *Engine) Sessions() session.Store { return session.NewStore(e.Home) }
 
 // ConfigPath returns where the user's file is, or would be.
-func (u *user) ConfigPath() string { return filepath.Join(u.ClaudeDir, config.FileName) }
+func (e *Engine) ConfigPath() string { return filepath.Join(e.Host.Dir(), config.FileName) }
 
 // ConfigFile returns the user's file, for changing it.
-func (u *user) ConfigFile() config.File {
-	return config.File{Path: u.ConfigPath(), Base: models.Policy}
+func (e *Engine) ConfigFile() config.File {
+	base := func() routing.Policy { return e.seen().update(e.Host.Policy()) }
+	return config.File{Path: e.ConfigPath(), Base: base}
 }
 
 // Config returns the configuration, or the defaults with an error. Its maps are
 // shared: clone one before changing it.
-func (u *user) Config() (config.Config, error) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	return u.config()
+func (e *Engine) Config() (config.Config, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.config()
 }
 
 // ReloadConfig makes the next call of Config read the file again.
-func (u *user) ReloadConfig() {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.gate.Store(nil)
-	u.config = sync.OnceValues(func() (config.Config, error) { return u.ConfigFile().Load() })
+func (e *Engine) ReloadConfig() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.gate.Store(nil)
+	e.config = sync.OnceValues(e.ConfigFile().Load)
 }
 
-// Bank returns the user's bank, which it opens or creates on the first call. A
-// deadline on that call's ctx limits every later wait for a lock.
-func (u *user) Bank(ctx context.Context) (*reasoningbank.Bank, error) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.bank != nil {
-		return u.bank, nil
-	}
-	c, err := u.config()
+// Bank returns the user's bank, ready for any use: an upgrade of it is finished,
+// and the working folder's project is where it is now.
+func (e *Engine) Bank(ctx context.Context) (*reasoningbank.Bank, error) {
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c.Bank.Now = u.Now
-	if c.Bank.Embedder, err = u.embedder(c); err != nil {
+	if err := e.prepareBank(ctx, bank); err != nil {
+		return nil, err
+	}
+	return bank, nil
+}
+
+// OpenBank opens or creates the bank on the first call, and does no other work,
+// so a prompt may call it. A deadline on that first call's ctx limits every later
+// wait for a lock.
+func (e *Engine) OpenBank(ctx context.Context) (*reasoningbank.Bank, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.bank != nil {
+		return e.bank, nil
+	}
+	c, err := e.config()
+	if err != nil {
+		return nil, err
+	}
+	options := c.Bank
+	options.Now = e.Now
+	options.Catalog = c.Catalog
+	if options.Embedder, err = bankEmbedder(c.Embedder, e.Home, e.Getenv, e.Now); err != nil {
 		return nil, fmt.Errorf("embedder: %w", err)
 	}
-	u.bank, err = reasoningbank.Open(ctx, u.Home, c.Bank)
-	return u.bank, err
+	e.bank, err = reasoningbank.Open(ctx, e.Home, options)
+	return e.bank, err
 }
 
 // HasBank reports whether a bank exists, without creating one.
-func (u *user) HasBank() bool {
-	_, err := os.Stat(filepath.Join(u.Home, store.FileName))
+func (e *Engine) HasBank() bool {
+	_, err := os.Stat(filepath.Join(e.Home, store.FileName))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // Close closes the bank if it is open. A later call of Bank opens it again.
-func (u *user) Close() error {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	bank := u.bank
-	if u.bank = nil; bank == nil {
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	bank := e.bank
+	if bank == nil {
 		return nil
 	}
+	e.bank = nil
 	return bank.Close()
 }

@@ -35,8 +35,6 @@ type AgentFiles interface {
 // Operations serves one command or one MCP call, in the working folder of its
 // engine. It must be closed.
 type Operations struct {
-	*Handlers
-
 	engine      *engine.Engine
 	agentFiles  AgentFiles
 	hostSession string
@@ -54,7 +52,6 @@ func New(e *engine.Engine, agentFiles AgentFiles, hostSession string) *Operation
 	gate := e.Gate()
 	trail := hookrun.Gated(audit.In(e.Home), gate, e.Dir)
 	return &Operations{
-		Handlers:    &Handlers{Engine: e},
 		engine:      e,
 		agentFiles:  agentFiles,
 		hostSession: hostSession,

@@ -83,7 +83,7 @@ func (s Swarm) member(ctx context.Context, caller Caller, texts ...string) (*swa
 	if err != nil || host == "" {
 		return member, err
 	}
-	return member, s.markJoined(host)
+	return member, s.Engine.MarkJoined(host)
 }
 
 // view returns the swarm for an operation that only reads. A caller that gives no

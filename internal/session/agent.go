@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/router/routing"
@@ -19,33 +20,47 @@ type Spawn struct {
 	Task     string
 	Agent    routing.Agent
 	Explicit routing.Route
-	Host     routing.Route // what it would inherit; the main loop's if empty
-
-	RateLimit float64 // as in [routing.Request]
+	Unrouted routing.Route // what it would inherit; the main loop's if empty
+	Lessons  []string      // the IDs of those that go with its task
 }
 
 func (e Spawn) apply(m *machine) {
-	if e.Agent.NeverRouted || e.Call == "" {
-		return
-	}
-	l := &Loop{Call: e.Call, Agent: e.Agent, Explicit: e.Explicit, Task: judge.FingerprintOf(e.Task)}
-	before := m.findAgent(func(a Loop) bool { return a.Agent == e.Agent && a.Task != "" && a.Task.RepeatedBy(e.Task) })
-	if before != nil && before.Ending == Answered && m.world.Now.Sub(before.Ended) < judge.ResendWindow {
-		l.Failed = before.attempts()
-	}
-	host := e.Host.Or(m.Host.Route)
-	req := m.request(l, host)
-	req.Task, req.Failed, req.RateLimit = e.Task, l.Failed, e.RateLimit
-	d := m.decide(req)
-	if d.Source.Effort == routing.SourceDeclared {
+	task := Task(e.Task)
+	l := &Loop{Call: e.Call, Agent: e.Agent, Explicit: e.Explicit, Lessons: e.Lessons}
+	if !e.Agent.NeverRouted {
+		l.Task = judge.FingerprintOf(task)
 		m.matchRules(l, e.Task)
+		if before := m.findAgent(func(a Loop) bool { return m.retries(e, task, a) }); before != nil {
+			l.Failed = judge.AddFailed(before.Failed, before.Sent)
+		}
 	}
-	m.open(l, d, host)
+	host := e.Unrouted.Or(m.Process.Unrouted).Or(m.env.Unrouted)
+	if l.Explicit.Model == routing.SessionModel {
+		l.Explicit.Model = host.Model
+	}
+	req := m.request(l, m.unrouted(host))
+	req.Task = task
+	if _, listed := m.env.Policy.Agents[e.Agent.Type]; !e.Agent.Builtin && !listed {
+		l.Slot = routing.Override{} // a word in its task does not move an agent that is left alone
+		req.Declared = l.Slot
+	}
+	m.open(l, req)
 	l.Sent = m.wanted(l)
-	m.reply.Rewrite = l.Rewrite
+	if !e.Agent.NeverRouted {
+		m.reply.Rewrite = l.Rewrite
+		if e.Explicit.Model == "" && req.Unrouted.Model != host.Model {
+			m.reply.Rewrite.Model = cmp.Or(l.Rewrite.Model, req.Unrouted.Model) // see [Resumed]
+		}
+	}
 
 	m.forgetAgents()
 	m.Agents = append(m.Agents, *l)
+}
+
+// retries reports whether a spawn sends the task of an earlier sub-agent again.
+func (m *machine) retries(e Spawn, task string, earlier Loop) bool {
+	errand := judge.Errand{Agent: earlier.Agent.Type, Task: earlier.Task, Ending: earlier.Ending, Ended: earlier.Ended}
+	return errand.RetriedBy(e.Agent.Type, task, m.env.Now)
 }
 
 func (m *machine) forgetAgents() {
@@ -54,7 +69,8 @@ func (m *machine) forgetAgents() {
 		if l.Ending == "" {
 			continue
 		}
-		if ended++; ended > maxEnded {
+		ended++
+		if ended > maxEnded {
 			m.Agents = slices.Delete(m.Agents, i, i+1)
 		}
 	}
@@ -64,33 +80,44 @@ func (m *machine) forgetAgents() {
 // An AgentRequest is a request to the API that a sub-agent is about to send.
 type AgentRequest struct {
 	Agent string
-	Call  string // that started it
-	First bool   // of its run
+	Call  string        // that started it
+	First bool          // of its run
+	Model routing.Model // that the host has given it, if that is known
 }
 
 func (e AgentRequest) apply(m *machine) {
 	l := m.loop(e.Agent)
-	if l == nil {
-		l = m.bind(e.Call, e.Agent)
+	if l == nil && e.Call != "" {
+		// The host makes a sub-agent's ID only after the spawn.
+		l = m.findAgent(func(l Loop) bool { return l.Call == e.Call && l.ID == "" })
 	}
 	if l == nil {
 		return
 	}
-	l.Input, l.Ending = l.Input || e.First, ""
+	l.ID = e.Agent
+	l.NewInput = l.NewInput || e.First
+	l.Ending = ""
+	if e.Model != "" && !l.Refused && !m.sameModel(e.Model, m.wanted(l).Model) {
+		m.correctModel(l, e.Model)
+	}
 	m.revise(l, l.Opening.Unrouted)
 	m.send(l)
-	if !l.Refused {
+	switch {
+	case l.Agent.NeverRouted:
+		m.reply.Rewrite = routing.Route{}
+	case !l.Refused:
 		m.reply.Rewrite.Model = "" // it was set at the spawn
 	}
 }
 
-// bind gives a sub-agent its ID, which the host makes only after the spawn.
-func (m *machine) bind(call, agent string) *Loop {
-	l := m.findAgent(func(l Loop) bool { return l.Call == call && l.ID == "" })
-	if l == nil {
-		return nil
+// correctModel notes that a sub-agent runs on another model than was expected, as
+// when an alias means another one to this host.
+func (m *machine) correctModel(l *Loop, model routing.Model) {
+	switch {
+	case l.Explicit.Model != "":
+		l.Explicit.Model = model
+	case l.Rewrite.Model == "":
+		l.Opening.Unrouted.Model = model
 	}
-	l.ID = agent
-	m.record(l)
-	return l
+	l.Opening.Model = model
 }

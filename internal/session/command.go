@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,9 +15,9 @@ type RouteCommand struct {
 }
 
 func (e RouteCommand) apply(m *machine) {
-	c, err := ParseCommand(m.world.Policy, e.Args)
+	c, err := ParseCommand(m.env.Policy, e.Args)
 	switch {
-	case !e.ByUser && c.Verb != Show && c.Verb != Why:
+	case !e.ByUser && !c.Verb.readOnly():
 		m.reply.Text = "route: user-only command"
 	case err != nil:
 		m.reply.Text = err.Error()
@@ -33,66 +32,82 @@ func (m *machine) run(c Command) string {
 		return m.show()
 	case Why:
 		return m.why()
+	case Help:
+		return help(m.env.Policy)
 	case Good:
 		return m.rate(trajectories.Success)
 	case Bad:
 		return m.rate(trajectories.Failure)
+	case Log, Remember, Lessons:
+		m.reply.Delegated = c
+		return ""
 	case Reload:
-		m.Resting = nil
+		m.Cooldowns = nil
 		return "config read again\n" + m.show()
 	case Clear:
-		m.Pin, m.Next, m.Host.Launched, m.Host.Chosen = routing.Override{}, routing.Override{}, "", ""
+		m.Pin = routing.Override{}
+		m.Next = routing.Override{}
+		m.Process.Launched = ""
+		m.Process.Chosen = ""
 	}
 	c.Pin.By = "/route"
 	if c.Pin.Phase != "" || c.Pin.Route.Effort != "" {
-		m.Host.Chosen = ""
+		m.Process.Chosen = ""
 	}
-	m.Pin, m.Switches = over(c.Pin, m.Pin), c.Switches.or(m.Switches)
+	m.Pin = over(c.Pin, m.Pin)
+	m.Switches = c.Switches.or(m.Switches)
 	return m.settings()
 }
 
 func (m *machine) rate(outcome trajectories.Outcome) string {
-	if m.Main.Sent.Model == "" {
+	switch {
+	case m.Main.Sent.Model == "":
 		return "there is no turn to judge yet"
+	case !m.enabled():
+		return "routing is off, so nothing is recorded"
 	}
-	m.Main.Verdict, m.reply.Verdict = outcome, outcome
+	m.Main.Recap.Rated = outcome
+	m.reply.Verdict = outcome
 	return "the last turn is recorded as a " + outcome.String()
 }
 
 func (m *machine) show() string {
-	if m.Main.Sent.Model == "" {
-		return "no turn yet\n" + m.settings()
+	lines := []string{"no turn yet", m.settings()}
+	if m.Main.Sent.Model != "" {
+		lines[0] = "last turn: " + m.describe(m.Main)
 	}
-	turn := "last turn: " + describe(m.Main.Current)
-	if sent := m.Main.Sent; sent != m.Main.Current.Route {
-		turn += ", sent on " + brief(sent)
+	if limits := DescribeLimits(m.Limits, m.env.Now); len(limits) > 0 {
+		lines = append(lines, "limits: "+strings.Join(limits, " · "))
 	}
-	return turn + "\n" + m.settings()
+	return strings.Join(lines, "\n")
 }
 
 // settings describes the pin and the switches.
 func (m *machine) settings() string {
-	on, pin := m.switches(), m.pin()
-	word := map[bool]string{true: "on", false: "off"}
-	return fmt.Sprintf("%s\nrouting %s · switch %s · verbose %s · spinner %s%s", m.describePin(pin),
-		word[is(on.Enabled)], word[is(on.ModelSwitch)], word[is(on.Verbose)], word[is(on.Spinner)], ModeNote(m.world.Mode))
+	on := m.switches()
+	word := func(b *bool) string { return map[bool]string{true: "on", false: "off"}[isOn(b)] }
+	switches := fmt.Sprintf("routing %s · switch %s · verbose %s · spinner %s",
+		word(on.Enabled), word(on.ModelSwitch), word(on.Verbose), word(on.Spinner))
+	return m.describePin() + "\n" + switches + ModeNote(m.env.Mode)
 }
 
-func (m *machine) describePin(pin routing.Override) string {
+func (m *machine) describePin() string {
+	pin, policy := m.pin(), m.policy()
 	if pin == (routing.Override{}) {
 		return "nothing is pinned"
 	}
-	policy := m.policy()
 	route := pin.Route.Or(policy.PhaseRoute(pin.Phase))
 	route.Model = policy.Resolve(route.Model)
 	text := fmt.Sprintf("pinned by %s: %s", pin.By, strings.TrimSpace(string(pin.Phase)+" "+brief(route)))
-	if route.Model != "" && route.Model != m.Host.Route.Model && !policy.MainModelSwitch {
+	own := m.unrouted(m.Process.Unrouted).Or(m.env.Unrouted)
+	if route.Model != "" && !m.sameModel(route.Model, own.Model) && !policy.MainModelSwitch {
 		text += "; the model is waiting for /route switch on"
 	}
-	if running := m.Main.Sent.Model != "" && m.Main.Ending == ""; running && route.Effort != "" {
-		if spec, _ := policy.Catalog.Lookup(m.Main.Sent.Model); spec.EffortByMessage {
-			text += "; the effort changes with the next prompt or skill"
-		}
+	if capped := route.Capped(m.env.EffortCap); capped != route {
+		text += fmt.Sprintf("; your settings allow no more than %s", capped.Effort)
+	}
+	if m.Main.running() && route.Effort != "" && m.effortWaits(m.Main.Sent.Model) {
+		text += "; the effort changes with the next prompt or skill"
 	}
 	return text
 }
@@ -102,7 +117,11 @@ func (m *machine) why() string {
 	if d == nil {
 		return "no turn has been routed yet"
 	}
-	lines := []string{describe(m.Main.Current) + ModeNote(m.world.Mode), "phase: " + d.PhaseReason}
+	phase := "phase: " + d.PhaseReason
+	if d.GuessedBy != "" {
+		phase += fmt.Sprintf(" (guessed by %s)", d.GuessedBy)
+	}
+	lines := []string{m.describe(m.Main), phase}
 	for _, rung := range d.Ladder {
 		mark := " "
 		if rung.WonModel || rung.WonEffort {
@@ -116,15 +135,15 @@ func (m *machine) why() string {
 	return strings.Join(lines, "\n")
 }
 
-func describe(c Choice) string {
-	return fmt.Sprintf("%s for %s (model: %s, effort: %s)", brief(c.Route), cmp.Or(c.Phase, "an unsure phase"), c.Source.Model, c.Source.Effort)
-}
-
-// ModeNote returns what to add to a decision in a mode that keeps it from being
-// sent, with a space before it.
-func ModeNote(mode trajectories.Mode) string {
-	return map[trajectories.Mode]string{
-		trajectories.ModeShadow:  " (shadow mode: nothing is changed)",
-		trajectories.ModeControl: " (left unrouted by the trial: only pins are sent)",
-	}[mode]
+func help(policy routing.Policy) string {
+	return `what may follow /route:
+  (nothing), why, log     the route, the reasons for it, this session's decisions
+  PHASE, MODEL, EFFORT    pin the main loop, as in "/route sonnet high"; "clear" removes the pin
+  on, off                 route, or let every request pass
+  switch on|off           let the main model change; also verbose and spinner
+  good, bad               your verdict on the last turn
+  remember TEXT           keep a note for this project
+  lessons                 review the lessons that wait for your word
+  reload                  let models that the API refused be tried again
+phases: ` + phaseList(policy)
 }

@@ -1,27 +1,55 @@
 package session
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"time"
 )
 
-// Forget drops the latest decisions of a project's sessions, or of all if project
-// is empty. They are the only part that holds the text of tasks. Pins stay.
-func (s Store) Forget(project string) (err error) {
-	for id, state := range s.Recent() {
-		if state.Last() == nil || project != "" && state.Project != project {
+// Projects returns every project whose text the state may hold. It is nil if that
+// was not noted, and then any may be among them.
+func (s State) Projects() []string { return s.DecidedIn }
+
+// ForgetIf drops the latest decisions of the selected sessions, which are the only
+// part that holds the text of tasks. Pins stay. A state that is damaged may hold
+// any text, and is emptied.
+func (s Store) ForgetIf(selects func(State) bool) error {
+	for _, file := range s.Files() {
+		state, err := s.Read(file.ID)
+		switch {
+		case errors.Is(err, ErrDamaged) && s.wasOurs(file.ID):
+		case errors.Is(err, ErrDamaged), errors.Is(err, ErrNone):
+			continue
+		case err != nil:
+			return err
+		case state.Last() == nil || !selects(state):
 			continue
 		}
-		path := s.path(id, stateSuffix)
-		info, statErr := os.Stat(path)
-		err = errors.Join(err, s.Update(id, func(state State) (State, []Entry) {
-			state.TurnDecision, state.AgentDecision = nil, nil
+		err = s.Update(file.ID, func(state State) (State, []Entry) {
+			state.TurnDecision = nil
+			state.AgentDecision = nil
+			state.DecidedIn = nil
 			return state, nil
-		}))
-		if statErr == nil { // the time says which session is the latest, and when one expires
-			err = errors.Join(err, os.Chtimes(path, time.Time{}, info.ModTime()))
+		})
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			return err
+		}
+		// The time says which session is the latest, and when one expires.
+		if err := os.Chtimes(s.path(file.ID, stateSuffix), time.Time{}, file.Changed); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// wasOurs reports whether a damaged file began as a state. The folder may be shared.
+func (s Store) wasOurs(id string) bool {
+	data, err := os.ReadFile(s.path(id, stateSuffix))
+	return err == nil && bytes.HasPrefix(data, []byte(`{"project":`))
+}
+
+// Forget is going: use [Store.ForgetIf].
+func (s Store) Forget(project string) error {
+	return s.ForgetIf(func(state State) bool { return project == "" || state.Project == project })
 }

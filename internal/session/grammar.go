@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -8,55 +9,68 @@ import (
 	"example.com/router/routing"
 )
 
-// A Verb is a word of /route that stands alone.
+// A Verb is a word of /route that is no setting.
 type Verb string
 
-// The verbs.
+// The verbs. Only the last two take anything after them.
 const (
-	Show   Verb = "show"
-	Why    Verb = "why"
-	Clear  Verb = "clear"
-	Good   Verb = "good"
-	Bad    Verb = "bad"
-	Reload Verb = "reload"
+	Show     Verb = "show"
+	Why      Verb = "why"
+	Help     Verb = "help"
+	Log      Verb = "log"
+	Clear    Verb = "clear"
+	Good     Verb = "good"
+	Bad      Verb = "bad"
+	Reload   Verb = "reload"
+	Remember Verb = "remember"
+	Lessons  Verb = "lessons"
 )
+
+func (v Verb) readOnly() bool { return v == Show || v == Why || v == Help || v == Log }
 
 // A Command is a parsed /route or ROUTER_PIN: a verb, or else what to set.
 type Command struct {
 	Verb     Verb
+	Args     string // what follows the verb
 	Pin      routing.Override
 	Switches Switches
-}
-
-// Apply returns a policy under the command's switches.
-func (c Command) Apply(p routing.Policy) routing.Policy {
-	on := c.Switches.or(Switches{Enabled: &p.Enabled, ModelSwitch: &p.MainModelSwitch})
-	p.Enabled, p.MainModelSwitch = *on.Enabled, *on.ModelSwitch
-	return p
 }
 
 // ParseCommand reads what follows /route. Settings may be combined, as in
 // "switch on sonnet high".
 func ParseCommand(policy routing.Policy, text string) (Command, error) {
 	words := strings.Fields(text)
-	switch verb := Verb(strings.ToLower(strings.Join(words, " "))); verb {
-	case "":
+	if len(words) == 0 {
 		return Command{Verb: Show}, nil
-	case Show, Why, Clear, Good, Bad, Reload:
-		return Command{Verb: verb}, nil
 	}
+	switch verb := Verb(strings.ToLower(words[0])); verb {
+	case Remember, Lessons:
+		args := strings.TrimPrefix(strings.TrimSpace(text), words[0])
+		return Command{Verb: verb, Args: strings.TrimSpace(args)}, nil
+	case Show, Why, Help, Log, Clear, Good, Bad, Reload:
+		if len(words) == 1 {
+			return Command{Verb: verb}, nil
+		}
+		return Command{}, errors.New("give just one of show, why, log, help, clear, good, bad and reload")
+	}
+	return parseSettings(policy, words)
+}
 
+func parseSettings(policy routing.Policy, words []string) (Command, error) {
 	var c Command
-	switches := map[string]**bool{"switch": &c.Switches.ModelSwitch, "verbose": &c.Switches.Verbose, "spinner": &c.Switches.Spinner}
+	switches := map[string]**bool{
+		"switch":  &c.Switches.ModelSwitch,
+		"verbose": &c.Switches.Verbose,
+		"spinner": &c.Switches.Spinner,
+	}
 	for i := 0; i < len(words); i++ {
 		word := strings.ToLower(words[i])
 		if target, ok := switches[word]; ok {
-			if i++; i < len(words) {
-				*target = onOrOff(strings.ToLower(words[i]))
-			}
-			if i >= len(words) || *target == nil {
+			i++
+			if i == len(words) || onOrOff(strings.ToLower(words[i])) == nil {
 				return Command{}, fmt.Errorf("%s takes on or off", word)
 			}
+			*target = onOrOff(strings.ToLower(words[i]))
 		} else if on := onOrOff(word); on != nil {
 			c.Switches.Enabled = on
 		} else if err := c.pinWord(policy, words[i]); err != nil {
@@ -99,10 +113,13 @@ func (c *Command) pinWord(policy routing.Policy, word string) (err error) {
 			return nil
 		}
 	}
+	return fmt.Errorf("unknown word %q: give a phase (%s), a model or an effort, or see /route help", word, phaseList(policy))
+}
+
+func phaseList(policy routing.Policy) string {
 	var phases []string
 	for _, phase := range policy.PhaseNames() {
 		phases = append(phases, string(phase))
 	}
-	return fmt.Errorf("unknown word %q: give a phase (%s), a model or an effort; on or off; switch, verbose or spinner with on or off; "+
-		"or just one of show, why, clear, good, bad and reload", word, strings.Join(phases, ", "))
+	return strings.Join(phases, ", ")
 }

@@ -13,16 +13,20 @@ func TestParseCommand(t *testing.T) {
 		return routing.Override{Route: routing.Route{Model: model, Effort: effort}}
 	}
 	for text, c := range map[string]Command{
-		" ":                           {Verb: Show},
-		"WHY":                         {Verb: Why},
-		"Plan":                        {Pin: routing.Override{Phase: routing.Plan}},
-		"model=Sonnet effort=LOW":     {Pin: pin("sonnet", routing.Low)},
-		"max\topus":                   {Pin: pin("opus", routing.Max)},
-		"opus@high":                   {Pin: pin("opus", routing.High)},
-		"model=Team/Model-1":          {Pin: pin("Team/Model-1", "")},
-		"claude-opus-4-5@20251101":    {Pin: pin("claude-opus-4-5@20251101", "")},
-		"off":                         {Switches: Switches{Enabled: new(false)}},
-		"switch on haiku spinner off": {Pin: pin("haiku", ""), Switches: Switches{ModelSwitch: new(true), Spinner: new(false)}},
+		" ":                          {Verb: Show},
+		"WHY":                        {Verb: Why},
+		"Plan":                       {Pin: routing.Override{Phase: routing.Plan}},
+		"model=Sonnet effort=LOW":    {Pin: pin("sonnet", routing.Low)},
+		"max\topus":                  {Pin: pin("opus", routing.Max)},
+		"opus@high":                  {Pin: pin("opus", routing.High)},
+		"model=Team/Model-1":         {Pin: pin("Team/Model-1", "")},
+		"claude-opus-4-5@20251101":   {Pin: pin("claude-opus-4-5@20251101", "")},
+		"off":                        {Switches: Switches{Enabled: new(false)}},
+		"Remember  use -O2, not -o2": {Verb: Remember, Args: "use -O2, not -o2"},
+		"switch on haiku spinner off": {
+			Pin:      pin("haiku", ""),
+			Switches: Switches{ModelSwitch: new(true), Spinner: new(false)},
+		},
 	} {
 		got, err := ParseCommand(testpolicy.New(), text)
 		want(t, text, err, nil)
@@ -39,7 +43,8 @@ func TestParseCommand(t *testing.T) {
 }
 
 func FuzzRouteCommand(f *testing.F) {
-	for _, seed := range []string{"", "why", "plan", "model=opus effort=low", "switch on a/b@max", "verbose", "\x1b[2J", "clear"} {
+	seeds := []string{"", "why", "plan", "model=opus effort=low", "switch on a/b@max", "verbose", "\x1b[2J", "clear"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, args string) {
@@ -51,6 +56,9 @@ func FuzzRouteCommand(f *testing.F) {
 		want(t, "the state after a command that is not the user's", p.State, before)
 
 		text := p.route(args)
+		if c, _ := ParseCommand(p.Policy, args); c.Verb == Log || c.Verb == Remember || c.Verb == Lessons {
+			return // the engine answers those
+		}
 		if text == "" || len(text) > 4096 || strings.Contains(text, "\x1b") {
 			t.Errorf("the answer is %q", text)
 		}

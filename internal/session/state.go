@@ -1,9 +1,9 @@
-// Package session holds what the router knows of one Claude Code session.
+// Package session holds what the router knows of one session.
 //
 // The [State] is a value. [Step] takes it and an [Event], and gives the next
 // state and a [Reply]; it reads no clock and touches no file. A [Store] keeps
-// each state in a small locked file, outside the bank, so that pins and
-// escalation work while the bank is busy or broken.
+// each state in a small file, outside the bank, so that pins and escalation work
+// while the bank is busy or broken.
 package session
 
 import (
@@ -27,22 +27,22 @@ type State struct {
 	Switches Switches         `json:"switches,omitzero"`
 	Pin      routing.Override `json:"pin,omitzero"`  // by /route
 	Next     routing.Override `json:"next,omitzero"` // the slot of the next turn, by a typed /effort-low
-	Host     Host             `json:"host,omitzero"`
+	Process  Process          `json:"host,omitzero"`
 
-	Main    Loop   `json:"main,omitzero"`
-	Agents  []Loop `json:"agents,omitempty"`
-	Resting []Rest `json:"resting,omitempty"`
-
-	Tokens int64         `json:"tokens,omitempty"` // in the main loop's context
-	Used   time.Time     `json:"used,omitzero"`    // when the main loop last used its prompt cache
-	TTL    time.Duration `json:"ttl,omitempty"`    // of that cache, if a response has shown it
+	Main      Loop       `json:"main,omitzero"`
+	Agents    []Loop     `json:"agents,omitempty"`
+	Cooldowns []Cooldown `json:"resting,omitempty"`
+	Limits    []Limit    `json:"limits,omitempty"` // as the host last reported them
+	Cache
 
 	Mode          trajectories.Mode `json:"mode,omitempty"` // of the latest decision
 	TurnDecision  *routing.Decision `json:"turnDecision,omitempty"`
 	AgentDecision *routing.Decision `json:"agentDecision,omitempty"` // if one came after TurnDecision
+	DecidedIn     []string          `json:"decidedIn,omitempty"`     // the projects that decisions were made in
 
-	Offered []string `json:"offered,omitempty"` // the IDs of the lessons that the model has seen
-	Told    []string `json:"told,omitempty"`    // the faults that the user has heard of
+	Offered []string `json:"offered,omitempty"` // the IDs of the lessons that the main loop has seen
+	Pending []string `json:"pending,omitempty"` // those of them that go with the next turn
+	Told    []string `json:"told,omitempty"`    // what the user is to hear only once, and has heard
 }
 
 // Switches override the user's config for one session. Nil leaves it as it is.
@@ -55,68 +55,53 @@ type Switches struct {
 
 func (s Switches) or(under Switches) Switches {
 	return Switches{
-		cmp.Or(s.Enabled, under.Enabled), cmp.Or(s.ModelSwitch, under.ModelSwitch),
-		cmp.Or(s.Verbose, under.Verbose), cmp.Or(s.Spinner, under.Spinner),
+		Enabled:     cmp.Or(s.Enabled, under.Enabled),
+		ModelSwitch: cmp.Or(s.ModelSwitch, under.ModelSwitch),
+		Verbose:     cmp.Or(s.Verbose, under.Verbose),
+		Spinner:     cmp.Or(s.Spinner, under.Spinner),
 	}
-}
-
-// Host is what the user has told Claude Code itself, in the present process.
-type Host struct {
-	Route    routing.Route  `json:"route,omitzero"`     // what it would last have sent
-	Launched routing.Effort `json:"launched,omitempty"` // by --effort or the environment
-	Chosen   routing.Effort `json:"chosen,omitempty"`   // by /effort
 }
 
 // A Loop is the main loop's current turn, or the run of one sub-agent.
 type Loop struct {
-	ID string `json:"id,omitempty"` // of the turn's prompt, or of the sub-agent
+	ID      string   `json:"id,omitempty"`      // of the turn's prompt, or of the sub-agent
+	Lessons []string `json:"lessons,omitempty"` // the IDs of those that came with its task
 
-	Call     string            `json:"call,omitempty"` // the tool call that started the sub-agent
+	// Of a sub-agent.
+	Call     string            `json:"call,omitempty"` // the tool call that started it
 	Agent    routing.Agent     `json:"agent,omitzero"`
 	Explicit routing.Route     `json:"explicit,omitzero"`
-	Task     judge.Fingerprint `json:"task,omitempty"` // of the sub-agent's, while it can be retried
+	Task     judge.Fingerprint `json:"task,omitempty"` // of its task, while that can be retried
 
-	Slot   routing.Override `json:"slot,omitzero"`
-	Ruled  bool             `json:"ruled,omitempty"`  // a prompt rule filled the slot
-	Skewed bool             `json:"skewed,omitempty"` // frontmatter or a keyword has moved the host's route
+	Slot         routing.Override `json:"slot,omitzero"`      // what was declared for it
+	SlotFromRule bool             `json:"ruled,omitempty"`    // a prompt rule filled the slot
+	NewSkill     string           `json:"newSkill,omitempty"` // loaded since the latest request
 
-	Opening Choice `json:"opening,omitzero"` // made when the loop began
-	Current Choice `json:"current,omitzero"`
+	// HostMoved is set once a skill or a word of the prompt may have moved what the
+	// host sends. For the rest of the turn that says nothing of the user's setting.
+	HostMoved bool `json:"skewed,omitempty"`
 
-	Rewrite routing.Route `json:"rewrite,omitzero"` // the parts that the host is asked to change
-	Sent    routing.Route `json:"sent,omitzero"`    // what the latest request went on
-	Input   bool          `json:"input,omitempty"`  // the next request carries new input
-	Refused bool          `json:"refused,omitempty"`
+	Opening       routing.Held `json:"opening,omitzero"` // the decision with which the loop began
+	Current       routing.Held `json:"current,omitzero"`
+	Reason        string       `json:"reason,omitempty"`        // for Current
+	SecondOpinion bool         `json:"secondOpinion,omitempty"` // a model gave its phase
+	Unrecorded    bool         `json:"unrecorded,omitempty"`    // Current is not yet in the journal
 
-	Failed  []routing.Route      `json:"failed,omitempty"` // earlier attempts at this task
-	Ending  Ending               `json:"ending,omitempty"`
-	Ended   time.Time            `json:"ended,omitzero"`
-	Failing bool                 `json:"failing,omitempty"` // it left its checks failing
-	Verdict trajectories.Outcome `json:"verdict,omitempty"` // by /route good or bad
+	Rewrite  routing.Route `json:"rewrite,omitzero"`  // the parts that the host is asked to change
+	Sent     routing.Route `json:"sent,omitzero"`     // what the latest request went on
+	NewInput bool          `json:"input,omitempty"`   // the next request carries more than tool results
+	Refused  bool          `json:"refused,omitempty"` // the API refused the router's model
+
+	Failed []routing.Route `json:"failed,omitempty"` // earlier attempts at this task
+	Ending judge.Ending    `json:"ending,omitempty"` // empty while it runs
+	Ended  time.Time       `json:"ended,omitzero"`
+	Recap  judge.Recap     `json:"recap,omitzero"` // of a turn, to tell whether the next one retries it
 }
 
-// A Choice is a decision in brief.
-type Choice struct {
-	routing.Route
-	Unrouted routing.Route   `json:"unrouted"`
-	Source   routing.Sources `json:"source"`
-	Phase    routing.Phase   `json:"phase,omitempty"`
-	Guessed  bool            `json:"guessed,omitempty"`
-	Chance   float64         `json:"chance"`
-}
+func (l Loop) running() bool { return l.Sent.Model != "" && l.Ending == "" }
 
-// An Ending says how a loop ended. It is empty while the loop runs.
-type Ending string
-
-// The endings, in the host's words.
-const (
-	Answered Ending = "answer"
-	Aborted  Ending = "aborted"
-	Errored  Ending = "error"
-)
-
-// A Rest keeps the router from picking a model that the API has refused.
-type Rest struct {
+// A Cooldown keeps the router from picking a model that the API has refused.
+type Cooldown struct {
 	Model routing.Model `json:"model"`
 	Until time.Time     `json:"until"`
 }
@@ -128,23 +113,42 @@ func (s State) Last() *routing.Decision { return cmp.Or(s.AgentDecision, s.TurnD
 // few words. It is empty if the router had no part in that.
 func (s State) Status() string {
 	turn := s.Main
-	if turn.Sent.Model == "" || turn.Current.Source.Model == routing.SourceOff || unrouted(s.Mode) {
+	if turn.Sent.Model == "" || turn.Current.Source.Model == routing.SourceOff || onlyWatches(s.Mode) {
 		return ""
 	}
-	if turn.Current.Phase == "" {
-		return brief(turn.Sent)
+	if phase := s.SentAs().Phase; phase != "" {
+		return brief(turn.Sent) + " · " + string(phase)
 	}
-	return brief(turn.Sent) + " · " + string(turn.Current.Phase)
+	return brief(turn.Sent)
+}
+
+// SentAs returns the decision on which the main loop's latest request went. A
+// later one may still be waiting for the model to take a new effort.
+func (s State) SentAs() routing.Held {
+	if turn := s.Main; turn.Sent != turn.Current.Route && turn.Sent == turn.Opening.Route {
+		return turn.Opening
+	}
+	return s.Main.Current
 }
 
 // Off reports whether the user has turned routing off with /route.
 func (s State) Off() bool { return s.Switches.Enabled != nil && !*s.Switches.Enabled }
 
-// Tell returns the faults that the user has not yet heard of, and a state in
-// which they have.
-func (s State) Tell(faults []string) (State, []string) {
+// AgentType returns the type of the sub-agent with an ID, if the router saw it start.
+func (s State) AgentType(id string) string {
+	for _, agent := range s.Agents {
+		if id != "" && agent.ID == id {
+			return agent.Agent.Type
+		}
+	}
+	return ""
+}
+
+// Tell returns the lines that the user has not yet heard, and a state in which
+// they have.
+func (s State) Tell(lines []string) (State, []string) {
 	const remembered = 50
-	fresh := slices.DeleteFunc(slices.Clone(faults), func(fault string) bool { return slices.Contains(s.Told, fault) })
+	fresh := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(s.Told, line) })
 	s.Told = latest(slices.Concat(s.Told, fresh), remembered)
 	return s, fresh
 }

@@ -2,30 +2,12 @@ package session
 
 import (
 	"context"
-	"hash/fnv"
 	"slices"
 	"time"
 
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 )
-
-// A World is all that a step needs besides the state and the event.
-type World struct {
-	Policy    routing.Policy
-	Suggester routing.Suggester // may be nil
-	Project   string
-	Now       time.Time
-
-	Mode     trajectories.Mode
-	Verbose  bool
-	Spinner  bool
-	Standing Command // ROUTER_PIN, which /route overrides
-
-	Allowed           []routing.Model // as in [routing.Request]
-	EffortBreaksCache bool            // as in [routing.Cache]
-	Cap               routing.Effort  // the host sends no more than this; empty for no limit
-}
 
 // An Event is something that happened in a session.
 type Event interface{ apply(*machine) }
@@ -41,71 +23,76 @@ type Reply struct {
 	Spinner  string
 	Log      []string
 
-	Steers  bool                 // the router's own choices are sent in this session
-	Verdict trajectories.Outcome // the user's, on the last turn
-	Entries []Entry              // for the journal
-	Err     error                // from the suggester; the rest of the reply holds
+	RefreshIn time.Duration // if not zero, when to raise [RefreshDue]
+	Refresh   routing.Route // if not zero, on which to refresh the prompt cache now
+
+	// The rest is for the engine.
+
+	Decision       *routing.Decision    // with which a turn or a sub-agent begins
+	OpinionMatters bool                 // a second opinion on its phase could change its route
+	Steers         bool                 // the router's own choices are sent in this session
+	Verdict        trajectories.Outcome // the user's, on the last turn
+	Delegated      Command              // a /route that only the bank can answer
+	LostCache      routing.Model        // was seen to lose its cache on a change of effort
+	Entries        []Entry              // for the journal
+	Err            error                // from the suggester; the rest of the reply holds
 }
 
 // Step returns the state after an event, and the reply to it.
-func Step(ctx context.Context, w World, s State, e Event) (State, Reply) {
+func Step(ctx context.Context, env Env, s State, e Event) (State, Reply) {
 	s.Agents = slices.Clone(s.Agents)
-	s.Resting = slices.DeleteFunc(slices.Clone(s.Resting), func(r Rest) bool { return !r.Until.After(w.Now) })
-	m := &machine{ctx: ctx, world: w, State: s}
+	s.Cooldowns = slices.DeleteFunc(slices.Clone(s.Cooldowns), func(c Cooldown) bool { return !c.Until.After(env.Now) })
+	if len(env.Limits) > 0 {
+		s.Limits = env.Limits
+	}
+	m := &machine{ctx: ctx, env: env, State: s}
 	e.apply(m)
-	if m.reply.Steers = m.steers(); m.reply.Steers && is(m.switches().Spinner) {
+	m.reply.Steers = m.steers()
+	if m.reply.Steers && isOn(m.switches().Spinner) {
 		m.reply.Spinner = m.Status()
 	}
 	return m.State, m.reply
-}
-
-// DrawMode returns the part that the router has in a session. A trial leaves
-// its share of sessions unrouted, drawn by their IDs, which are random.
-func DrawMode(id string, shadow bool, trial float64) trajectories.Mode {
-	const lots = 10_000
-	h := fnv.New64a()
-	h.Write([]byte(id))
-	switch {
-	case shadow:
-		return trajectories.ModeShadow
-	case trial <= 0:
-		return trajectories.ModeRouted
-	case float64(h.Sum64()%lots) < trial*lots:
-		return trajectories.ModeControl
-	}
-	return trajectories.ModeTrial
 }
 
 // A machine holds one step while it is taken.
 type machine struct {
 	State
 	ctx   context.Context
-	world World
+	env   Env
 	reply Reply
 }
 
 // switches returns the switches in force, none of them nil.
 func (m *machine) switches() Switches {
-	w := m.world
-	return m.Switches.or(w.Standing.Switches).or(Switches{&w.Policy.Enabled, &w.Policy.MainModelSwitch, &w.Verbose, &w.Spinner})
+	configured := Switches{
+		Enabled:     &m.env.Policy.Enabled,
+		ModelSwitch: &m.env.Policy.MainModelSwitch,
+		Verbose:     &m.env.Verbose,
+		Spinner:     &m.env.Spinner,
+	}
+	return m.Switches.or(m.env.Standing.Switches).or(configured)
 }
 
-func is(b *bool) bool { return b != nil && *b }
+func isOn(b *bool) bool { return b != nil && *b }
 
+// policy returns the user's policy under this session's switches.
 func (m *machine) policy() routing.Policy {
-	return Command{Switches: m.switches()}.Apply(m.world.Policy)
+	policy, on := m.env.Policy, m.switches()
+	policy.Enabled = *on.Enabled
+	policy.MainModelSwitch = *on.ModelSwitch
+	return policy
 }
+
+func (m *machine) enabled() bool { return isOn(m.switches().Enabled) }
 
 // steers reports whether the router's own choices are sent.
-func (m *machine) steers() bool { return is(m.switches().Enabled) && !unrouted(m.world.Mode) }
+func (m *machine) steers() bool { return m.enabled() && !onlyWatches(m.env.Mode) }
+
+// Enabled reports whether routing is on in a session, if only to watch.
+func (s State) Enabled(env Env) bool { return (&machine{State: s, env: env}).enabled() }
 
 // Steered reports whether the router may change what a session sends.
-func (s State) Steered(w World) bool { return (&machine{State: s, world: w}).steers() }
-
-// unrouted reports whether a mode keeps the router's choices from being sent.
-func unrouted(mode trajectories.Mode) bool {
-	return mode == trajectories.ModeShadow || mode == trajectories.ModeControl
-}
+func (s State) Steered(env Env) bool { return (&machine{State: s, env: env}).steers() }
 
 // loop returns the sub-agent with an ID, or the main loop for none. It returns
 // nil for a sub-agent that the router leaves alone or never saw start.
@@ -123,4 +110,20 @@ func (m *machine) findAgent(match func(Loop) bool) *Loop {
 		}
 	}
 	return nil
+}
+
+// log shows the user a line.
+func (m *machine) log(line string) { m.reply.Log = append(m.reply.Log, line) }
+
+// logOnce shows the user a line, unless they have seen it in this process.
+func (m *machine) logOnce(line string) {
+	var fresh []string
+	m.State, fresh = m.Tell([]string{line})
+	m.reply.Log = append(m.reply.Log, fresh...)
+}
+
+// sameModel reports whether two ids or aliases stand for one model.
+func (m *machine) sameModel(a, b routing.Model) bool {
+	policy := m.env.Policy
+	return policy.Catalog.Canonical(policy.Resolve(a)) == policy.Catalog.Canonical(policy.Resolve(b))
 }

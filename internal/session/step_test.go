@@ -17,6 +17,7 @@ import (
 	"example.com/router/internal/testenv/testpolicy"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/judge"
 )
 
 const (
@@ -39,23 +40,29 @@ func firstWord(q routing.Query) (routing.Suggestion, error) {
 
 // A player plays events into a session, through JSON as the store would.
 type player struct {
-	World
+	Env
 	State
 	host    routing.Route
 	tokens  int64
+	cache   *CacheReport
 	journal Journal
 }
 
 func newPlayer() *player {
+	setup := Setup{
+		Policy:       testpolicy.New(),
+		SavedEfforts: func(routing.Model) []routing.Effort { return []routing.Effort{routing.Medium} },
+	}
 	return &player{
-		World: World{Policy: testpolicy.New(), Suggester: suggest(firstWord), Mode: trajectories.ModeRouted, Now: time.Unix(1e9, 0)},
-		host:  routing.Route{Model: opus, Effort: routing.Medium}, journal: Journal{},
+		Env:     Env{Setup: setup, Suggester: suggest(firstWord), Mode: trajectories.ModeRouted, Now: time.Unix(1e9, 0)},
+		host:    routing.Route{Model: opus, Effort: routing.Medium},
+		journal: Journal{},
 	}
 }
 
 func (p *player) play(e Event) Reply {
 	p.Now = p.Now.Add(time.Second)
-	next, reply := Step(context.Background(), p.World, p.State, e)
+	next, reply := Step(context.Background(), p.Env, p.State, e)
 	data, err := json.Marshal(next)
 	if err == nil {
 		p.State, err = decode(data)
@@ -71,14 +78,13 @@ func (p *player) play(e Event) Reply {
 
 // request returns the route that the main loop asks for. Text begins a turn.
 func (p *player) request(text string) routing.Route {
-	return p.play(Request{
-		PromptID: text, First: text != "", Text: text, Host: p.host, Saved: []routing.Effort{routing.Medium}, Tokens: p.tokens,
-	}).Rewrite.Or(p.host)
+	request := Request{PromptID: text, First: text != "", Text: text, Unrouted: p.host, Tokens: p.tokens, Cache: p.cache}
+	return p.play(request).Rewrite.Or(p.host)
 }
 
 // turn plays a turn of one request.
 func (p *player) turn(text string) routing.Route {
-	defer p.play(End{Ending: Answered})
+	defer p.play(End{Ending: judge.Answered})
 	return p.request(text)
 }
 
@@ -103,8 +109,8 @@ func TestRouteHoldsWithinATask(t *testing.T) {
 	})
 	p.play(Skill{Name: "other"})
 	want(t, "after a skill", p.request(""), first)
-	p.play(End{Ending: Answered})
-	want(t, "after a notification", p.turn("<task-notification>ultrathink"), first)
+	p.play(End{Ending: judge.Answered})
+	want(t, "after a notification", p.play(Request{First: true, Unrouted: p.host}).Rewrite, first)
 	want(t, "decisions", len(p.journal["mechanical work"]), 1)
 	want(t, "status", p.Status(), "haiku-5-5 low · mechanical")
 }
@@ -112,7 +118,7 @@ func TestRouteHoldsWithinATask(t *testing.T) {
 func TestRuleReadsAMessageTypedDuringATurn(t *testing.T) {
 	p := newPlayer()
 	p.request("mechanical work")
-	p.play(Interjection{Text: "ultrathink", Skewed: true})
+	p.play(Interjection{Text: "ultrathink", HostMoved: true})
 	p.host.Effort = routing.XHigh
 	p.request("")
 	want(t, "sent", p.Main.Sent.Effort, routing.Max)
@@ -122,7 +128,9 @@ func TestRuleReadsAMessageTypedDuringATurn(t *testing.T) {
 
 func TestContextMustFitTheWindow(t *testing.T) {
 	p := newPlayer()
-	p.Policy.MainModelSwitch, p.Policy.Models[models.Haiku], p.tokens = true, "claude-haiku-4-5", 190_000
+	p.Policy.MainModelSwitch = true
+	p.Policy.Models[models.Haiku] = "claude-haiku-4-5"
+	p.tokens = 190_000
 	want(t, "guessed", p.request("mechanical work").Model, opus)
 	p.play(Declaration{Phase: "mechanical"})
 	want(t, "declared", p.request("").Model, opus)
@@ -130,12 +138,13 @@ func TestContextMustFitTheWindow(t *testing.T) {
 
 func TestEffortHoldsWhereAChangeLosesTheCache(t *testing.T) {
 	p := newPlayer()
-	p.EffortBreaksCache, p.tokens = true, 80_000
+	p.EffortBreaksCache = func(routing.Model) bool { return true }
+	p.tokens = 80_000
 	for _, prompt := range []string{"implement it", "mechanical work", "judge it", "mechanical work"} {
 		want(t, prompt, p.turn(prompt).Effort, routing.Medium)
 	}
 	p.Now = p.Now.Add(defaultTTL)
-	want(t, "once the cache is gone", p.turn("mechanical work").Effort, routing.Low)
+	want(t, "with the cache gone, and the way back still to pay for", p.turn("mechanical work").Effort, routing.Medium)
 }
 
 func TestLatestLevelWins(t *testing.T) {
@@ -158,7 +167,8 @@ func TestLatestLevelWins(t *testing.T) {
 
 func TestWhatEscalates(t *testing.T) {
 	const correction = "that didn't work, the test still fails"
-	failing := func(p *player) { p.play(Reading{p.Now, true}) }
+	failing := func(p *player) { p.play(Reading{Began: p.Now, Recap: brokeATest()}) }
+	late := func(p *player) { p.play(Reading{Began: p.Now.Add(-time.Minute), Recap: brokeATest()}) }
 	for name, c := range map[string]struct {
 		after  func(*player)
 		prompt string
@@ -168,10 +178,10 @@ func TestWhatEscalates(t *testing.T) {
 		"silence":                    {func(*player) {}, "implement more", false},
 		"failing checks":             {failing, "go on", true},
 		"failing checks, other work": {failing, "mechanical work", false},
-		"a late reading":             {func(p *player) { p.play(Reading{p.Now.Add(-time.Minute), true}) }, "go on", false},
+		"a late reading":             {late, "go on", false},
 		"/route bad":                 {func(p *player) { p.route("bad") }, "go on", true},
 		"/route good":                {func(p *player) { failing(p); p.route("good") }, "go on", false},
-		"an API error":               {func(p *player) { p.play(End{Ending: Errored}) }, correction, false},
+		"an API error":               {func(p *player) { p.play(End{Ending: judge.APIError}) }, correction, false},
 		"a pin":                      {func(p *player) { p.route("medium") }, correction, false},
 	} {
 		p := newPlayer()
@@ -187,27 +197,28 @@ func TestOnlyAFinishedTaskSentAgainIsARetry(t *testing.T) {
 	p := newPlayer()
 	p.request("go")
 	retried := func(id string) bool {
-		route := p.play(Spawn{Call: id, Task: "find the parser", Agent: routing.Agent{Type: "Explore", Builtin: true}}).Rewrite
-		p.play(AgentRequest{id, id, true})
+		explore := routing.Agent{Type: "Explore", Builtin: true}
+		route := p.play(Spawn{Call: id, Task: "find the parser", Agent: explore}).Rewrite
+		p.play(AgentRequest{Agent: id, Call: id, First: true})
 		return route != routing.Route{Model: sonnet, Effort: routing.Medium}
 	}
 	want(t, "the first", retried("a"), false)
 	want(t, "its twin", retried("b"), false)
-	p.play(End{Agent: "b", Ending: Answered})
+	p.play(End{Agent: "b", Ending: judge.Answered})
 	want(t, "after it has ended", retried("c"), true)
-	p.play(End{Agent: "c", Ending: Answered})
+	p.play(End{Agent: "c", Ending: judge.Answered})
 	p.request("implement other work")
 	want(t, "in a new turn", retried("d"), false)
 }
 
-func TestRefusedModelRestsForAWhile(t *testing.T) {
+func TestRefusedModelCoolsDownForAWhile(t *testing.T) {
 	p := newPlayer()
 	p.Policy.MainModelSwitch = true
 	p.request("mechanical work")
 	want(t, "after the refusal", p.play(Refusal{}).Rewrite, routing.Route{Model: opus, Effort: routing.Low})
 	want(t, "the next turn", p.turn("mechanical work").Model, opus)
-	p.Now = p.Now.Add(restTime)
-	want(t, "after the rest", p.turn("mechanical work").Model, haiku)
+	p.Now = p.Now.Add(cooldownTime)
+	want(t, "after the cooldown", p.turn("mechanical work").Model, haiku)
 }
 
 func TestOnlyWhatWasSentIsCredited(t *testing.T) {
@@ -241,8 +252,8 @@ func TestStateStaysSmall(t *testing.T) {
 	for i := range 3 * maxEnded {
 		id := fmt.Sprint(i)
 		p.play(Spawn{Call: id, Task: id, Agent: routing.Agent{Type: "Explore", Builtin: true}})
-		p.play(AgentRequest{id, id, true})
-		p.play(End{Agent: id, Ending: Answered})
+		p.play(AgentRequest{Agent: id, Call: id, First: true})
+		p.play(End{Agent: id, Ending: judge.Answered})
 	}
 	want(t, "sub-agents kept", len(p.Agents), maxEnded+1)
 }
@@ -259,7 +270,10 @@ func anyBank(t *rapid.T) suggest {
 		s.Support = routing.Support{Tasks: n, Phase: seen, Close: seen}
 		for _, route := range q.Routes {
 			s.Estimates = append(s.Estimates, routing.Estimate{
-				Route: route, Success: rapid.Float64Range(0, 1).Draw(t, "success"), Cost: rapid.Float64Range(0.01, 5).Draw(t, "cost"), Evidence: float64(n),
+				Route:    route,
+				Success:  rapid.Float64Range(0, 1).Draw(t, "success"),
+				Cost:     rapid.Float64Range(0.01, 5).Draw(t, "cost"),
+				Evidence: float64(n),
 			})
 		}
 		return s, nil
@@ -271,11 +285,14 @@ func TestNothingChangesAPinnedOrExplicitValue(t *testing.T) {
 	models := rapid.SampledFrom([]routing.Model{"", opus, sonnet, haiku})
 	agents := rapid.SampledFrom([]string{"a", "b", "c"})
 	loops := rapid.SampledFrom([]string{"", "a", "b", "c"})
-	texts := rapid.SampledFrom([]string{"", "yes", "ultrathink", "no, that is wrong", "<task-notification>", "some task"})
+	texts := rapid.SampledFrom([]string{"", "yes", "ultrathink", "no, that is wrong", "some task"})
 
 	testenv.Property(t, func(t *rapid.T) {
 		p := newPlayer()
-		p.Suggester, p.EffortBreaksCache, p.tokens = anyBank(t), rapid.Bool().Draw(t, "fragile"), rapid.Int64Range(0, 990_000).Draw(t, "tokens")
+		breaks := rapid.Bool().Draw(t, "effort breaks the cache")
+		p.Suggester = anyBank(t)
+		p.EffortBreaksCache = func(routing.Model) bool { return breaks }
+		p.tokens = rapid.Int64Range(0, 990_000).Draw(t, "tokens")
 		p.Policy.Phases[routing.Explore] = routing.Route{Model: models.Draw(t, "table"), Effort: efforts.Draw(t, "table")}
 		p.Policy.Skills["listed"] = routing.Judge
 		pin := routing.Route{Model: models.Draw(t, "pin"), Effort: efforts.Draw(t, "pin")}
@@ -295,21 +312,25 @@ func TestNothingChangesAPinnedOrExplicitValue(t *testing.T) {
 					return
 				}
 				explicit[id] = routing.Route{Model: models.Draw(t, "model"), Effort: efforts.Draw(t, "effort")}
-				agent := routing.Agent{Type: rapid.SampledFrom([]string{"Explore", "general-purpose"}).Draw(t, "type"), Builtin: true}
-				holds(explicit[id], p.play(Spawn{Call: id, Task: texts.Draw(t, "task"), Agent: agent, Explicit: explicit[id], Host: p.host}).Rewrite.Or(explicit[id]))
+				kind := rapid.SampledFrom([]string{"Explore", "general-purpose"}).Draw(t, "type")
+				agent := routing.Agent{Type: kind, Builtin: true}
+				spawn := Spawn{Call: id, Task: texts.Draw(t, "task"), Agent: agent, Explicit: explicit[id], Unrouted: p.host}
+				holds(explicit[id], p.play(spawn).Rewrite.Or(explicit[id]))
 			},
 			"agent's request": func(t *rapid.T) {
 				id := agents.Draw(t, "agent")
-				holds(explicit[id], p.play(AgentRequest{id, id, rapid.Bool().Draw(t, "first")}).Rewrite.Or(explicit[id]))
+				request := AgentRequest{Agent: id, Call: id, First: rapid.Bool().Draw(t, "first")}
+				holds(explicit[id], p.play(request).Rewrite.Or(explicit[id]))
 			},
 			"other": func(t *rapid.T) {
 				loop, effort := loops.Draw(t, "loop"), rapid.SampledFrom(routing.Efforts()).Draw(t, "effort")
 				e := rapid.SampledFrom([]Event{
-					Declaration{Agent: loop, Phase: "judge"}, Declaration{Agent: loop, Effort: string(effort)}, Declaration{Agent: loop, Clear: true},
+					Declaration{Agent: loop, Phase: "judge"}, Declaration{Agent: loop, Effort: string(effort)},
+					Declaration{Agent: loop, Clear: true},
 					Skill{Agent: loop, Name: "listed"}, Skill{Agent: loop, Name: PhaseSkill, Args: "off haiku " + string(effort)},
 					Skill{Agent: loop, Name: "own", Route: routing.Route{Model: haiku, Effort: effort}},
 					EffortCall{Agent: loop, Effort: effort}, TypedEffort{Effort: effort}, Interjection{Text: "ultrathink"},
-					End{Agent: loop, Ending: Answered}, Reading{p.Now, true}, Boundary{},
+					End{Agent: loop, Ending: judge.Answered}, Reading{Began: p.Now, Recap: brokeATest()}, Boundary{},
 					RouteCommand{Args: "clear"}, RouteCommand{Args: string(effort)}, RouteCommand{Args: "bad", ByUser: true},
 				}).Draw(t, "event")
 
@@ -322,3 +343,6 @@ func TestNothingChangesAPinnedOrExplicitValue(t *testing.T) {
 		})
 	})
 }
+
+// brokeATest returns what a reading shows of a turn that left its checks failing.
+func brokeATest() judge.Recap { return judge.Recap{Checks: "failing"} }

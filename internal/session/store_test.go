@@ -43,7 +43,7 @@ func TestNoUpdateIsLost(t *testing.T) {
 	want(t, "error", err, nil)
 	want(t, "a state that has shrunk", state, State{})
 	files, _ := filepath.Glob(filepath.Join(s.Dir, "*"))
-	want(t, "files in the folder", len(files), 2)
+	want(t, "files in the folder", len(files), 3) // a state, a journal and a lock
 }
 
 func TestDamagedStateBeginsAnew(t *testing.T) {
@@ -60,7 +60,8 @@ func TestLatestAndExpire(t *testing.T) {
 	s, now := NewStore(t.TempDir()), time.Now()
 	for i, id := range []string{"theirs", "undecided", "newer", "older"} {
 		update(t, s, id, func(s *State) {
-			s.Project, s.TurnDecision = "ours", &routing.Decision{Answer: routing.Answer{Task: id}}
+			s.Project = "ours"
+			s.TurnDecision = &routing.Decision{Answer: routing.Answer{Task: id}}
 			switch id {
 			case "theirs":
 				s.Project = id
@@ -80,5 +81,26 @@ func TestLatestAndExpire(t *testing.T) {
 		t.Errorf("reading an expired session: %v", err)
 	}
 	files, _ := filepath.Glob(filepath.Join(s.Dir, "*"))
-	want(t, "files left", len(files), 6)
+	want(t, "files left", len(files), 9)
+}
+
+func TestSaveRefusesAStateThatHasChanged(t *testing.T) {
+	s := NewStore(t.TempDir())
+	old := s.Peek("id")
+	want(t, "the first save", s.Save("id", old, State{Project: "first"}, nil), nil)
+	if err := s.Save("id", old, State{Project: "second"}, nil); !errors.Is(err, ErrChanged) {
+		t.Errorf("got %v, want ErrChanged", err)
+	}
+	want(t, "the state", s.Peek("id").Project, "first")
+}
+
+// The file is one that the first release wrote.
+func TestAReleasedSessionKeepsItsPinsAndItsTurn(t *testing.T) {
+	state, err := Store{Dir: "testdata"}.Read("released")
+	want(t, "error", err, nil)
+	p := newPlayer()
+	p.State = state
+	want(t, "its status", p.Status(), "sonnet-5-5 high · mechanical")
+	want(t, "its last task", p.Last().Task, "commit this and push")
+	want(t, "the next turn", p.turn("implement it"), routing.Route{Model: sonnet, Effort: routing.High})
 }

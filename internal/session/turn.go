@@ -1,196 +1,155 @@
 package session
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 
+	"example.com/router/internal/textio"
 	"example.com/router/routing"
-	"example.com/router/trajectories"
-	"example.com/router/trajectories/feedback"
+	"example.com/router/trajectories/judge"
 )
 
-const (
-	// defaultTTL is how long a prompt cache lives unless something says otherwise.
-	defaultTTL = 5 * time.Minute
-	// restTime is how long a refused model is left out.
-	restTime = 30 * time.Minute
-	// maxFailed is how many failed attempts at one task are remembered.
-	maxFailed = 8
-)
+// maxTask is how much of a prompt is routed, in bytes. The rest of a long paste
+// says no more of the kind of work. Only prompt rules are given all of it.
+const maxTask = 32 << 10
+
+// Task returns the part of a prompt that is routed.
+func Task(prompt string) string { return textio.Clip(prompt, maxTask) }
 
 // A Request is a request to the API that the main loop is about to send.
 type Request struct {
 	PromptID string
-	First    bool   // of its turn
-	Text     string // with which the turn began
-	Skill    *Skill // that the user typed as the prompt
+	First    bool          // of its turn
+	Text     string        // that the user typed to begin the turn; empty if the host goes on by itself
+	Skill    *Skill        // that the user typed as the prompt
+	Mode     routing.Phase // as in [routing.Request]
+	Opinion  Opinion
 
-	Host   routing.Route    // what the host would send
-	Saved  []routing.Effort // what it may send if the user has chosen no level; none if unknown
-	Level  routing.Effort   // set in the environment
-	Skewed bool             // a word in the prompt has moved Host for this turn
+	Unrouted  routing.Route // what the host would send
+	HostMoved bool          // a word in the prompt has moved Unrouted for this turn
+	Launch    Launch
 
-	Tokens    int64         // in the context
-	TTL       time.Duration // of the prompt cache, if the user has set it
-	RateLimit float64       // as in [routing.Request]
+	Tokens int64        // in the context
+	Cache  *CacheReport // if the host gives one
 }
 
-// IsPrompt reports whether text is a prompt, and not the host's own means of
-// carrying on with the work in hand.
-func IsPrompt(text string) bool { return text != "" && !strings.HasPrefix(text, "<task-notification>") }
+// An Opinion is what a model made of a prompt whose meaning was unsure.
+type Opinion struct {
+	Phase       routing.Phase
+	NoComplaint bool // it says nothing against the turn before
+}
 
 func (e Request) apply(m *machine) {
 	turn := &m.Main
-	m.Tokens = e.Tokens
-	if e.First && IsPrompt(e.Text) || turn.Opening == (Choice{}) {
+	m.noticeResume(e)
+	m.measure(e.Tokens, e.Cache)
+	if e.First && e.Text != "" || turn.Opening == (routing.Held{}) {
 		m.beginTurn(e)
 	} else {
 		m.observe(e)
-		m.revise(turn, e.Host)
+		m.revise(turn, m.unrouted(e.Unrouted))
 	}
-	turn.Input, turn.Ending = turn.Input || e.First, ""
-	m.Used, m.Unread = m.world.Now, true
-	m.send(turn)
-}
+	turn.NewInput = turn.NewInput || e.First
+	turn.Ending = ""
+	m.Unread = true
 
-// send notes that a loop's next request goes out, and says how to change it.
-func (m *machine) send(l *Loop) {
-	l.Sent, l.Input = m.next(l), false
-	m.reply.Rewrite = l.Rewrite
-	if own := l.Current.Unrouted.Model; l.Rewrite.Model != "" && l.Rewrite.Model != own {
-		m.reply.Fallback = own
-	}
+	before := turn.Sent
+	m.send(turn)
+	m.useCache(before, turn.Sent)
 }
 
 func (m *machine) beginTurn(e Request) {
-	before, turn := m.Main, &m.Main
-	*turn = Loop{ID: e.PromptID, Slot: m.Next, Sent: before.Sent, Skewed: e.Skewed}
+	before, task := m.Main, Task(e.Text)
+	m.Main = Loop{ID: e.PromptID, Slot: m.Next, Lessons: m.Pending, Sent: before.Sent, HostMoved: e.HostMoved}
 	m.Next = routing.Override{}
+	m.Pending = nil
+
+	turn := &m.Main
 	m.matchRules(turn, e.Text)
 	if e.Skill != nil {
 		m.load(turn, *e.Skill)
 	}
 	m.observe(e)
 
-	req := m.request(turn, e.Host)
-	req.Task, req.Previous, req.RateLimit = e.Text, before.Current.Phase, e.RateLimit
-	req.Cache = routing.Cache{
-		Tokens: e.Tokens, Route: before.Sent, EffortBreaksCache: m.world.EffortBreaksCache,
-		Age: m.world.Now.Sub(m.Used), TTL: cmp.Or(e.TTL, m.TTL, defaultTTL),
-	}
-	if !IsPrompt(e.Text) {
-		req.Task = ""
-	}
-
-	d := m.decideTurn(req, before)
-	if len(turn.Failed) == 0 {
+	retry := before.Sent.Model != "" && before.Recap.RetriedBy(task) && !e.Opinion.NoComplaint
+	turn.Recap = judge.NewRecap(task, retry)
+	if retry {
+		turn.Failed = judge.AddFailed(before.Failed, before.Sent)
+	} else {
 		// In new work, the same task for a sub-agent is no sign that it failed.
 		for i := range m.Agents {
 			m.Agents[i].Task = ""
 		}
 	}
-	m.open(turn, d, e.Host)
-}
 
-// decideTurn escalates if the turn before failed and this one tries again.
-func (m *machine) decideTurn(req routing.Request, before Loop) routing.Decision {
-	said := feedback.Read(req.Task)
-	// An API error says nothing of the route.
-	judged := before.Sent.Model != "" && before.Ending != Errored && before.Verdict != trajectories.Success
-	switch {
-	case !judged || said == feedback.Approval:
-		return m.decide(req)
-	case said != feedback.Correction:
-		d := m.decide(req)
-		failed := before.Failing || before.Verdict == trajectories.Failure
-		if !failed || !sameWork(before.Current.Phase, d.Phase) {
-			return d
-		}
-	}
-	m.Main.Failed = before.attempts()
-	req.Failed = m.Main.Failed
-	return m.decide(req)
-}
-
-// sameWork reports whether a prompt in one phase can be another go at work that
-// failed in the phase before. "Commit it anyway" is not.
-func sameWork(before, now routing.Phase) bool {
-	return now == "" || now == before || now == routing.Implement || now == routing.Reflect
-}
-
-// attempts returns the routes of a failed loop and of the attempts before it.
-func (l Loop) attempts() []routing.Route {
-	return latest(append(slices.Clone(l.Failed), l.Sent), maxFailed)
+	req := m.request(turn, m.unrouted(e.Unrouted))
+	req.Task = task
+	req.Mode = e.Mode
+	req.Opinion = e.Opinion.Phase
+	req.Previous = before.Current.Phase
+	req.Cache = m.cacheAt(before.Sent, e.Cache)
+	m.open(turn, req)
 }
 
 // An Interjection is a prompt that the user typed while a turn was running.
 type Interjection struct {
-	Text   string
-	Skewed bool // as in [Request]
+	Text      string
+	HostMoved bool // as in [Request]
 }
 
 func (e Interjection) apply(m *machine) {
-	m.Main.Input, m.Main.Skewed = true, m.Main.Skewed || e.Skewed
+	m.Main.NewInput = true
+	m.Main.HostMoved = m.Main.HostMoved || e.HostMoved
 	m.matchRules(&m.Main, e.Text)
 }
 
-func (m *machine) matchRules(l *Loop, prompt string) {
-	if wish, ok := m.world.Policy.MatchPrompt(prompt); ok && IsPrompt(prompt) {
-		l.Slot, l.Ruled = wish, true
-	}
+// An Offer says that lessons go to the model along with the user's prompt.
+type Offer struct{ IDs []string }
+
+func (e Offer) apply(m *machine) {
+	const remembered = 500
+	m.Offered = latest(slices.Concat(m.Offered, e.IDs), remembered)
+	m.Pending = e.IDs
 }
 
 // An End is the end of a turn, or of a sub-agent's run.
 type End struct {
 	Agent  string
-	Ending Ending
-	TTL    time.Duration // of the cache that it wrote, if known
+	Ending judge.Ending
+
+	// Of the main loop.
+	Tokens int64         // in the context, if known
+	TTL    time.Duration // of the cache that the turn wrote, if known
+	Cache  *CacheReport  // if the host gives one
 }
 
 func (e End) apply(m *machine) {
 	m.Unread = true
-	if l := m.loop(e.Agent); l != nil {
-		l.Ending, l.Ended = e.Ending, m.world.Now
-	}
-	if e.Agent == "" {
-		m.Used, m.TTL = m.world.Now, cmp.Or(e.TTL, m.TTL)
-	}
-}
-
-// A Refusal says that a request failed on the router's model, and then went
-// through on the fallback.
-type Refusal struct{ Agent string }
-
-func (e Refusal) apply(m *machine) {
 	l := m.loop(e.Agent)
-	if l == nil || l.Refused || l.Rewrite.Model == "" {
+	if l == nil {
 		return
 	}
-	refused, host := l.Rewrite.Model, l.Current.Unrouted
-	m.Resting = append(m.Resting, Rest{refused, m.world.Now.Add(restTime)})
-	m.reply.Log = append(m.reply.Log, "the API refused "+string(refused)+", so "+string(host.Model)+" took over")
-	l.Refused = true
-	m.revise(l, host)
-	m.send(l)
+	l.Ending = e.Ending
+	l.Ended = m.env.Now
+	if l == &m.Main {
+		l.Recap.Ending = e.Ending
+		m.endCacheUse(e)
+	}
 }
 
 // A Reading says that the transcript has been read to its end.
 type Reading struct {
-	Began   time.Time // the reading
-	Failing bool      // the latest turn left its checks failing
+	Began time.Time   // the reading
+	Key   string      // the ID of the prompt of the latest turn in it
+	Recap judge.Recap // of that turn
 }
 
 func (e Reading) apply(m *machine) {
-	// Meanwhile the user may have begun another turn.
-	if !m.Used.After(e.Began) {
-		m.Main.Failing, m.Unread = e.Failing, false
+	if m.Used.After(e.Began) {
+		return // meanwhile the user has begun another turn
+	}
+	m.Unread = false
+	if e.Key == m.Main.ID || e.Key == "" || m.Main.ID == "" {
+		m.Main.Recap = m.Main.Recap.With(e.Recap)
 	}
 }
-
-// A Boundary is the start or the end of the host's process. What the user told
-// that process does not outlive it.
-type Boundary struct{}
-
-func (Boundary) apply(m *machine) { m.Host, m.Told = Host{}, nil }

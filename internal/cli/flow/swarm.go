@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/engine"
 	"example.com/router/internal/ops"
 )
 
@@ -35,8 +36,8 @@ sub-agent or session, else the user's name. An agent joins with its first action
 	}
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&s.caller.As, "as", "", "act as the agent of this `name`")
-	flags.StringVar(&s.caller.HostAgent, ops.HostAgentFlag, "", "the sub-agent that runs this; the plugin adds it")
-	flags.Lookup(ops.HostAgentFlag).Hidden = true
+	flags.StringVar(&s.caller.HostAgent, engine.CallerFlag, "", "the sub-agent that runs this; the plugin adds it")
+	flags.Lookup(engine.CallerFlag).Hidden = true
 	cmd.AddCommand(
 		s.send(), s.broadcast(), s.messages(),
 		s.patternBroadcast(), s.patterns(), s.importPattern(),

@@ -3,6 +3,7 @@ package claudecode
 import (
 	"database/sql"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,10 +43,16 @@ func (m *machine) write(name, text string) {
 }
 
 func (m *machine) handle(event string) (any, error) {
-	a, err := engine.New(m.home, func(name string) string { return m.env[name] })
+	h, e := m.open()
+	defer e.Close()
+	return h.Handle(m.t.Context(), e, strings.NewReader(event))
+}
+
+func (m *machine) open() (Host, *engine.Engine) {
+	getenv := func(name string) string { return m.env[name] }
+	h, err := New(m.home, getenv)
 	m.check(err)
-	defer a.Close()
-	return Handle(m.t.Context(), a, strings.NewReader(event))
+	return h, engine.New(h, m.home, getenv)
 }
 
 func (m *machine) send(event object) any {
@@ -57,14 +64,36 @@ func (m *machine) send(event object) any {
 	return answer
 }
 
-func (m *machine) prompt(text string) pluginAnswer {
-	return m.send(object{"event": "turn.step", "session": "s", "text": text, "e": object{"model": "claude-opus-5-5", "effort": "medium"}}).(pluginAnswer)
+// The models of the host that these tests stand in for.
+const (
+	opus   = "claude-opus-5-5"
+	sonnet = "claude-sonnet-5-5"
+)
+
+// plugin sends an event as the plugin would, with more fields beside the host's own.
+func (m *machine) plugin(name string, e, more object) pluginAnswer {
+	m.t.Helper()
+	event := object{"event": name, "session": "s", "e": e, "aliases": object{"opus": opus, "sonnet": "past what " + sonnet + " can"}}
+	maps.Copy(event, more)
+	return m.send(event).(pluginAnswer)
 }
 
-func (m *machine) explore(settings object) route {
-	return m.send(object{"event": "agent.spawn", "session": "s", "settings": settings, "e": object{
-		"tool_use_id": "call", "prompt": "look", "subagentType": "Explore", "provider": object{"plugin": "engine"}, "parentModel": "claude-opus-5-5",
-	}}).(pluginAnswer).Route
+func (m *machine) step(text string, more object) pluginAnswer {
+	m.t.Helper()
+	fields := object{"text": text}
+	maps.Copy(fields, more)
+	return m.plugin("turn.step", object{"model": opus, "effort": "medium"}, fields)
+}
+
+func (m *machine) prompt(text string) pluginAnswer { return m.step(text, nil) }
+
+func (m *machine) spawn(agent, provider string, settings object) route {
+	m.t.Helper()
+	e := object{
+		"tool_use_id": "call", "prompt": "look", "subagentType": agent,
+		"provider": object{"plugin": provider}, "parentModel": opus,
+	}
+	return m.plugin("agent.spawn", e, object{"settings": settings}).Route
 }
 
 // bank runs a statement on the bank, and keeps its connection open.
@@ -76,27 +105,36 @@ func (m *machine) bank(statement string) {
 	m.check(err)
 }
 
+const lockOutReaders = "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE"
+
 func TestTenMegabytePaste(t *testing.T) {
-	answer := newMachine(t).prompt("ultrathink\n" + strings.Repeat("a line of a long log\n", 500_000))
+	answer := newMachine(t).prompt(strings.Repeat("a line of a long log\n", 500_000) + "ultrathink")
 	if answer.Route.Effort != routing.Max || answer.Faults != nil {
 		t.Errorf("got %+v", answer)
 	}
 }
 
 func TestFaultsLeaveWishesInForce(t *testing.T) {
+	bank := func(statement string) func(*machine) { return func(m *machine) { m.bank(statement) } }
+	file := func(name, text string) func(*machine) { return func(m *machine) { m.write(name, text) } }
+	homeIsAFile := func(m *machine) {
+		m.env["ROUTER_HOME"] = "file"
+		m.write("file", "")
+	}
 	for name, c := range map[string]struct {
 		spoil         func(*machine)
 		told          string
 		guessed, rule routing.Effort
 	}{
-		"a writer":    {func(m *machine) { m.bank("BEGIN IMMEDIATE") }, "", routing.Low, routing.Max},
-		"locked":      {func(m *machine) { m.bank("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE") }, "locked", "", routing.Max},
-		"newer":       {func(m *machine) { m.bank("PRAGMA user_version = 9999") }, "newer", "", routing.Max},
-		"damaged":     {func(m *machine) { m.write("model-router/"+store.FileName, strings.Repeat("x", 4096)) }, "damaged", "", routing.Max},
-		"bad entry":   {func(m *machine) { m.write("model-router.json", `{"prefer": 1}`) }, "prefer", routing.Low, routing.Max},
-		"bad config":  {func(m *machine) { m.write("model-router.json", `{`) }, "nothing is routed", "", ""},
-		"bad pin":     {func(m *machine) { m.env["ROUTER_PIN"] = "hihg" }, "ROUTER_PIN", "", ""},
-		"no sessions": {func(m *machine) { m.env["ROUTER_HOME"] = "file"; m.write("file", "") }, "open session", "", ""},
+		"a writer":    {spoil: bank("BEGIN IMMEDIATE"), guessed: routing.Low, rule: routing.Max},
+		"locked":      {spoil: bank(lockOutReaders), told: "locked", rule: routing.Max},
+		"newer":       {spoil: bank("PRAGMA user_version = 9999"), told: "newer", rule: routing.Max},
+		"damaged":     {spoil: file("model-router/"+store.FileName, strings.Repeat("x", 4096)), told: "damaged", rule: routing.Max},
+		"bad entry":   {spoil: file("model-router.json", `{"prefer": 1}`), told: "prefer", guessed: routing.Low, rule: routing.Max},
+		"bad config":  {spoil: file("model-router.json", `{`), told: "nothing is routed"},
+		"bad exclude": {spoil: file("model-router.json", `{"exlude": ["~/work"]}`), told: "nothing is routed"},
+		"bad pin":     {spoil: func(m *machine) { m.env["ROUTER_PIN"] = "hihg" }, told: "ROUTER_PIN"},
+		"no sessions": {spoil: homeIsAFile, told: "open session"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -104,7 +142,8 @@ func TestFaultsLeaveWishesInForce(t *testing.T) {
 			m.prompt("yes")
 			c.spoil(m)
 			answer := m.prompt("commit this and push")
-			if told := strings.Join(answer.Faults, "\n"); answer.Route != (route{Effort: c.guessed}) || !strings.Contains(told, c.told) || (told == "") != (c.told == "") {
+			told := strings.Join(answer.Faults, "\n")
+			if answer.Route != (route{Effort: c.guessed}) || !strings.Contains(told, c.told) || (told == "") != (c.told == "") {
 				t.Errorf("a guess went on %+v, and the user was told %q", answer.Route, told)
 			}
 			if got := m.prompt("ultrathink").Route; got != (route{Effort: c.rule}) {
@@ -121,13 +160,21 @@ func TestOnlyKnownIDsAreSent(t *testing.T) {
 		settings    object
 		want        routing.Model
 	}{
-		"Anthropic":          {want: "claude-sonnet-5-5"},
-		"Bedrock":            {env: "CLAUDE_CODE_USE_BEDROCK=1"},
-		"Bedrock, named":     {env: "CLAUDE_CODE_USE_BEDROCK=1 ANTHROPIC_DEFAULT_SONNET_MODEL=" + own, want: own},
-		"Vertex, configured": {env: "CLAUDE_CODE_USE_VERTEX=true", config: `{"models": {"sonnet": "claude-sonnet-5@20260101"}}`, want: "claude-sonnet-5@20260101"},
-		"overridden":         {env: "CLAUDE_CODE_USE_BEDROCK=1", settings: object{"modelOverrides": object{"claude-sonnet-5-5": own}}, want: own},
-		"listed":             {settings: object{"availableModels": []string{"opus", "sonnet"}}, want: "claude-sonnet-5-5"},
-		"not listed":         {settings: object{"availableModels": []string{"opus", "claude-sonnet-5"}, "effortLevel": 3}},
+		"Anthropic":      {want: "claude-sonnet-5-5"},
+		"Bedrock":        {env: "CLAUDE_CODE_USE_BEDROCK=1"},
+		"Bedrock, named": {env: "CLAUDE_CODE_USE_BEDROCK=1 ANTHROPIC_DEFAULT_SONNET_MODEL=" + own, want: own},
+		"Vertex, configured": {
+			env:    "CLAUDE_CODE_USE_VERTEX=true",
+			config: `{"models": {"sonnet": "claude-sonnet-5@20260101"}}`,
+			want:   "claude-sonnet-5@20260101",
+		},
+		"overridden": {
+			env:      "CLAUDE_CODE_USE_BEDROCK=1",
+			settings: object{"modelOverrides": object{sonnet: own}},
+			want:     own,
+		},
+		"listed":     {settings: object{"availableModels": []string{"opus", "sonnet"}}, want: "claude-sonnet-5-5"},
+		"not listed": {settings: object{"availableModels": []string{"opus", "claude-sonnet-5"}, "effortLevel": 3}},
 	} {
 		m := newMachine(t)
 		m.write("model-router.json", c.config)
@@ -135,7 +182,7 @@ func TestOnlyKnownIDsAreSent(t *testing.T) {
 			name, value, _ := strings.Cut(pair, "=")
 			m.env[name] = value
 		}
-		if got := m.explore(c.settings); got != (route{c.want, routing.Medium}) {
+		if got := m.spawn("Explore", "engine", c.settings); got != (route{c.want, routing.Medium}) {
 			t.Errorf("%s: got %+v, want %q", name, got, c.want)
 		}
 	}
@@ -145,7 +192,8 @@ func TestSettingsHookTellsAFaultOnce(t *testing.T) {
 	m := newMachine(t)
 	m.write("model-router.json", `{"prefer": 1}`)
 	for i := range 2 {
-		answer := m.send(object{"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "hello"}).(settingsAnswer)
+		event := object{"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "hello"}
+		answer := m.send(event).(settingsAnswer)
 		if strings.Contains(answer.SystemMessage, "prefer") != (i == 0) {
 			t.Errorf("answer %d says %q", i, answer.SystemMessage)
 		}
@@ -158,8 +206,9 @@ func FuzzHandle(f *testing.F) {
 		`{"event":"agent.spawn","session":"s","e":{"tool_use_id":"c","subagentType":"a:b"}}`,
 		`{"event":"tool.pre","session":"s","e":null}`,
 		`{"event":"command.run","session":"s","e":{"command":"route","args":"why"}}`,
-		`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Agent","tool_use_id":"c","tool_input":{"prompt":1}}`,
-		`{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Agent","tool_input":{},"tool_response":{"agentId":"a"}}`,
+		`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Agent","tool_input":{"prompt":1}}`,
+		`{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Agent","tool_input":{},` +
+			`"tool_response":{"agentId":"a"}}`,
 	} {
 		f.Add(seed)
 	}
@@ -168,8 +217,9 @@ func FuzzHandle(f *testing.F) {
 			t.Skip("it could name a path outside the test's folder")
 		}
 		answer, _ := newMachine(t).handle(event)
-		// The executor would turn a panic into a fault.
-		if data, err := json.Marshal(answer); err != nil || strings.Contains(string(data), "runtime error") || strings.Contains(string(data), `"allow"`) {
+		// A built-in hook would turn a panic into a fault.
+		data, err := json.Marshal(answer)
+		if err != nil || strings.Contains(string(data), "runtime error") || strings.Contains(string(data), `"allow"`) {
 			t.Errorf("%v: %s", err, data)
 		}
 	})

@@ -1,226 +1,179 @@
 package claudecode
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"example.com/router/hooks"
-	"example.com/router/internal/ops"
+	"example.com/router/internal/engine"
+	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/internal/session"
 	"example.com/router/routing"
 )
 
-// plugin answers an event from the plugin.
-func (d *door) plugin(ctx context.Context, e pluginEvent) pluginAnswer {
-	answer, err := d.dispatch(ctx, e)
-	d.note(err)
-	answer.Protocol, answer.Listen, answer.Faults = protocol, d.listen(), d.close()
-	if e.Event == "command.run" && answer.Text != "" {
+// A pluginCall is one event from the plugin, while it is answered.
+type pluginCall struct {
+	pluginEvent
+	e hostEvent // pluginEvent.E, decoded
+
+	host    Host
+	engine  *engine.Engine
+	setup   session.Setup
+	session *engine.Session
+}
+
+func (h Host) answerPlugin(ctx context.Context, e *engine.Engine, event pluginEvent) pluginAnswer {
+	call := &pluginCall{pluginEvent: event, host: h, engine: e}
+	isTool := event.Event == "tool.pre" || event.Event == "tool.post" // their fields are the tool's own
+	if event.E != nil && !isTool {
+		if err := json.Unmarshal(event.E, &call.e); err != nil {
+			return pluginAnswer{Protocol: protocol, Listen: defaultListen(), Faults: []string{event.Event + ": " + err.Error()}}
+		}
+	}
+	call.open()
+
+	answer := call.dispatch(ctx)
+	answer.Protocol = protocol
+	answer.Listen = call.listen()
+	answer.Faults = call.session.Close()
+	if event.Event == "command.run" && answer.Text != "" {
 		// Whoever asks hears of the faults again.
-		answer.Text, answer.Faults = strings.Join(slices.Compact(append([]string{answer.Text}, answer.Faults...)), "\n"), nil
+		answer.Text = strings.Join(slices.Compact(append([]string{answer.Text}, answer.Faults...)), "\n")
+		answer.Faults = nil
 	}
 	return answer
 }
 
-func (d *door) dispatch(ctx context.Context, p pluginEvent) (pluginAnswer, error) {
-	if p.Event == "tool.pre" || p.Event == "tool.post" {
-		return d.pluginTool(ctx, p)
+// open opens the session, with all that the host has said of itself.
+func (c *pluginCall) open() {
+	r := report{settings: c.Settings, model: c.Model, aliases: map[routing.Model]routing.Model{}}
+	if r.model == "" && c.Event == "turn.step" && c.e.AgentID == "" {
+		r.model = routing.Model(c.e.Model)
 	}
-	var e hostEvent
-	if p.E != nil {
-		if err := json.Unmarshal(p.E, &e); err != nil {
-			return pluginAnswer{}, fmt.Errorf("%s: %w", p.Event, err)
+	for alias, words := range c.Aliases {
+		if id, found := models.FindID(words); found {
+			r.aliases[alias] = id
 		}
 	}
-	var r ops.Response
-	switch p.Event {
+	config, _ := c.engine.Config() // the session tells of an error, and then routes nothing
+	c.setup = c.host.setup(config, r)
+	c.setup.Limits = c.Usage.limits()
+
+	transcript := c.Info.TranscriptPath
+	if !strings.Contains(transcript, c.Session) {
+		transcript = "" // after /clear it may be the next session's
+	}
+	c.session = c.engine.Session(engine.SessionInfo{
+		ID:         c.Session,
+		Transcript: transcript,
+		Setup:      c.setup,
+		MayAsk:     c.mayAsk(),
+	})
+}
+
+func (c *pluginCall) dispatch(ctx context.Context) pluginAnswer {
+	var answer engine.Answer
+	switch c.Event {
 	case "session.start":
-		return d.start(ctx), nil
+		return c.start(ctx)
 	case "session.idle":
-		d.idle(ctx)
+		answer = c.session.Idle(ctx)
 	case "session.end":
-		if !strings.Contains(d.moment.Transcript, d.session) {
-			d.moment.Transcript = "" // after /clear it may be the next session's
-		}
-		d.announce(ctx, hooks.Input{Event: hooks.SessionEnd}, session.Boundary{})
+		answer = c.session.Finish(ctx)
+	case "judge.answered":
+		c.session.Judged(ctx, c.completion())
+	case "cache.due":
+		return c.refreshDue(ctx)
+	case "cache.refreshed":
+		answer = c.session.Refreshed(ctx, c.completion())
 	case "prompt.submit":
-		r = d.prompt(ctx, e.Text, e.TurnID != "")
+		answer = c.prompt(ctx)
 	case "turn.step":
-		r = d.step(ctx, p, e)
+		answer = c.step(ctx)
 	case "turn.refused":
-		r = d.steer(ctx, session.Refusal{Agent: e.AgentID})
+		answer = c.session.Steer(ctx, session.Refusal{Agent: c.e.AgentID})
 	case "turn.complete":
-		d.end(ctx, endOf(e))
+		answer = c.complete(ctx)
 	case "agent.spawn":
-		r = d.spawn(ctx, d.explicit(spawnOf(p, e)))
+		return c.spawn(ctx)
 	case "skill.call":
-		if effort, ok := session.EffortSkill(string(e.Skill)); ok {
-			r = d.steer(ctx, session.EffortCall{Agent: e.AgentID, Effort: effort, Exists: e.Exists})
-		}
+		answer = c.callSkill(ctx)
 	case "skill.loaded":
-		r = d.steer(ctx, d.skill(p, e.AgentID, string(e.Skill), string(e.Args)))
+		answer = c.session.Steer(ctx, c.skill(c.e.AgentID, string(c.e.Skill), string(c.e.Args)))
 	case "tool.route":
-		r = d.steer(ctx, session.Declaration{Agent: e.AgentID, Phase: string(e.Phase), Effort: string(e.Effort), Clear: e.Clear})
+		answer = c.declare(ctx)
+	case "tool.pre", "tool.post":
+		return c.tool(ctx)
 	case "command.run":
-		r = d.command(ctx, e)
+		answer = c.command(ctx)
 	}
-	return answerOf(r), nil
+	return c.encode(answer)
 }
 
-func answerOf(r ops.Response) pluginAnswer {
+func (c *pluginCall) encode(a engine.Answer) pluginAnswer {
 	answer := pluginAnswer{
-		Route: route(r.Rewrite), Fallback: r.Fallback, Spinner: r.Spinner, Log: r.Log,
-		Text: r.Text, Prompt: r.Prompt, Answered: r.Answered,
-		Context: r.Report.Context, Watch: watches(r.Report.Data),
+		Route:    route(a.Rewrite),
+		Fallback: a.Fallback,
+		Spinner:  a.Spinner,
+		Log:      a.Log,
+		Text:     a.Text,
+		Prompt:   a.Prompt,
+		Answered: a.Answered,
+		Context:  a.Context,
+		Deny:     a.Denial,
+		Ask:      a.Confirm,
+		Watch:    a.Watch,
 	}
-	if r.Report.Aborted {
-		answer.Deny = cmp.Or(r.Report.Message, "stopped by a hook")
+	if c.canRefresh() {
+		answer.RefreshInMs = a.RefreshIn.Milliseconds()
+	}
+	for _, q := range a.Questions {
+		answer.Questions = append(answer.Questions, c.question(q))
 	}
 	return answer
+}
+
+func defaultListen() listen { return listen{TimeoutMs: shortWait.Milliseconds()} }
+
+func (c *pluginCall) listen() listen {
+	l := defaultListen()
+	l.Pre = patternOf(c.session.Watched(false), swarmCalls)
+	l.Post = patternOf(c.session.Watched(true))
+	if c.session.HasUserHooks() {
+		l.TimeoutMs = longWait.Milliseconds()
+	}
+	return l
 }
 
 // start offers the route tool and the effort commands, where they have an effect.
-func (d *door) start(ctx context.Context) pluginAnswer {
-	r := d.announce(ctx, hooks.Input{Event: hooks.SessionStart}, session.Boundary{})
-	answer := answerOf(r)
-	if !r.Steers {
+func (c *pluginCall) start(ctx context.Context) pluginAnswer {
+	started := c.session.Start(ctx)
+	answer := c.encode(started)
+	if !started.Steers {
 		return answer
 	}
 	for _, effort := range routing.Efforts() {
-		answer.Commands = append(answer.Commands, commandSpec{"effort-" + string(effort), fmt.Sprintf("Run one task at %s effort", effort), "[task]"})
+		answer.Commands = append(answer.Commands, commandSpec{
+			Name:         "effort-" + string(effort),
+			Description:  fmt.Sprintf("Run one task at %s effort", effort),
+			ArgumentHint: "[task]",
+		})
 	}
-	c, _ := d.engine.Config()
 	answer.Tool = &toolSpec{
 		Name: "route",
 		Description: "Set reasoning effort for the rest of this turn, when the kind of work changes. " +
 			"For a sub-agent it sets effort only; the model is fixed at spawn.",
-		InputSchema: map[string]any{"type": "object", "additionalProperties": false, "properties": map[string]any{
-			"phase":  map[string]any{"type": "string", "enum": c.PhaseNames()},
-			"effort": map[string]any{"type": "string", "enum": routing.Efforts()},
-			"clear":  map[string]any{"type": "boolean"},
-		}},
+		InputSchema: map[string]any{
+			"type":                 "object",
+			"additionalProperties": false,
+			"properties": map[string]any{
+				"phase":  map[string]any{"type": "string", "enum": c.setup.Policy.PhaseNames()},
+				"effort": map[string]any{"type": "string", "enum": routing.Efforts()},
+				"clear":  map[string]any{"type": "boolean"},
+			},
+		},
 	}
 	return answer
-}
-
-func (d *door) step(ctx context.Context, p pluginEvent, e hostEvent) ops.Response {
-	if e.AgentID != "" {
-		return d.steer(ctx, session.AgentRequest{Agent: e.AgentID, Call: p.Call, First: e.Index == 0})
-	}
-	d.moment.Model = routing.Model(e.Model)
-	req := session.Request{
-		PromptID: p.Info.PromptID, First: e.Index == 0, Text: task(p.Text),
-		Host:  routing.Route{Model: d.moment.Model, Effort: e.Effort.level()},
-		Saved: d.engine.SavedEfforts(p.Settings, d.moment.Model), Level: word(d.engine.Getenv("CLAUDE_CODE_EFFORT_LEVEL")).level(),
-		Tokens: p.Usage.Context.Tokens, RateLimit: p.rateLimit(), Skewed: e.Effort.level() == routing.XHigh && d.lifts(p.Text),
-	}
-	req.TTL, _ = time.ParseDuration(p.Settings.PromptCacheTTL) // zero if it is not set
-	if name := tagged(req.Text, "command-name"); name != "" && strings.HasPrefix(req.Text, "<command-") {
-		args := tagged(req.Text, "command-args")
-		req.Text, req.Skill = strings.TrimSpace(name+" "+args), new(d.skill(p, "", strings.TrimPrefix(name, "/"), args))
-	}
-	return d.steer(ctx, req)
-}
-
-// tagged returns the text that the host has put between two tags.
-func tagged(text, tag string) string {
-	_, text, _ = strings.Cut(text, "<"+tag+">")
-	text, _, _ = strings.Cut(text, "</"+tag+">")
-	return text
-}
-
-// skill describes a skill that has loaded. One of a plugin may have been called
-// by its bare name.
-func (d *door) skill(p pluginEvent, agent, name, args string) session.Skill {
-	name = strings.TrimPrefix(name, "/")
-	own, found := p.Skills[name]
-	for full, frontmatter := range p.Skills {
-		if !found && strings.HasSuffix(full, ":"+name) {
-			name, own, found = full, frontmatter, true
-		}
-	}
-	c, _ := d.engine.Config()
-	model, _ := c.ParseModel(string(own.Model)) // "inherit" is no model
-	return session.Skill{Agent: agent, Name: name, Args: args, Route: routing.Route{Model: model, Effort: own.Effort.level()}}
-}
-
-func spawnOf(p pluginEvent, e hostEvent) session.Spawn {
-	return session.Spawn{
-		Call: e.ToolUseID, Task: task(e.Prompt), RateLimit: p.rateLimit(),
-		Agent: routing.Agent{
-			Type: e.SubagentType, Builtin: e.Provider.Plugin == "engine",
-			NeverRouted: e.Fork || e.IsTeammate || e.Workflow != nil || e.Resume != nil,
-		},
-		Explicit: routing.Route{Model: routing.Model(e.Model), Effort: e.Effort.level()},
-		Host:     routing.Route{Model: routing.Model(e.ParentModel)},
-	}
-}
-
-func endOf(e hostEvent) session.End {
-	end := session.End{Agent: e.AgentID, Ending: session.Ending(e.Reason)}
-	if e.Usage.HourWrites > 0 {
-		end.TTL = time.Hour
-	}
-	return end
-}
-
-// command answers /route and /effort-low, and takes note of the host's /effort.
-func (d *door) command(ctx context.Context, e hostEvent) (r ops.Response) {
-	args := strings.TrimSpace(string(e.Args))
-	switch effort, typed := session.EffortSkill(string(e.Command)); {
-	case typed:
-		r = d.steer(ctx, session.TypedEffort{Effort: effort, Task: args, Exists: e.Exists})
-	case e.Command == "effort" && (args == "auto" || word(args).level() != ""):
-		r = d.steer(ctx, session.Level{Effort: word(args).level()})
-	case e.Command == "route":
-		r = d.steer(ctx, session.RouteCommand{Args: args, ByUser: e.Origin.Kind == "composer"})
-		r.Text = cmp.Or(r.Text, d.hooks.Unrouted(), "nothing is routed")
-	}
-	return r
-}
-
-func (d *door) pluginTool(ctx context.Context, p pluginEvent) (pluginAnswer, error) {
-	// The host spreads a call's arguments beside its own three fields.
-	var input map[string]any
-	if err := json.Unmarshal(p.E, &input); err != nil {
-		return pluginAnswer{}, fmt.Errorf("%s: %w", p.Event, err)
-	}
-	take := func(key string) string {
-		value, _ := input[key].(string)
-		delete(input, key)
-		return value
-	}
-	take("tool_use_id")
-	t := d.tool(ctx, ops.ToolCall{Tool: take("tool"), Agent: take("agentId"), Input: input, Done: p.Event == "tool.post", Failed: p.Failed})
-	answer := pluginAnswer{Context: t.Context, Input: rewrittenInput(t.Data), Watch: watches(t.Data)}
-	switch reason := cmp.Or(t.Reason, "stopped by a hook"); t.Permission {
-	case "deny":
-		answer.Deny = reason
-	case "ask":
-		answer.Ask = reason
-	}
-	return answer, nil
-}
-
-func (d *door) listen() listen {
-	pattern := func(tools []string, more ...string) string {
-		if slices.Contains(tools, ops.AnyTool) {
-			return "^"
-		}
-		for _, tool := range tools {
-			more = append(more, "^"+regexp.QuoteMeta(tool)+" ")
-		}
-		return strings.Join(more, "|")
-	}
-	watched, wait := d.hooks.WatchedTools(), shortWait
-	if c, _ := d.engine.Config(); len(c.Hooks.Commands) > 0 {
-		wait = longWait
-	}
-	return listen{pattern(watched.Pre, ops.SwarmCalls), pattern(watched.Post), wait.Milliseconds()}
 }

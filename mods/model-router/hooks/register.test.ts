@@ -8,7 +8,7 @@ const usage = {
   cache_read_input_tokens: 0, cache_creation_input_tokens: 0,
 }
 const routed = (route: object, more = {}) =>
-  JSON.stringify({ protocol: 1, route, ...more })
+  JSON.stringify({ protocol: 2, route, ...more })
 
 // host answers for the engine, and for the binary with what `reply` gives.
 function host(on: On, reply: (event: string) => string, refuses = '') {

@@ -19,6 +19,12 @@ var table string
 // Catalog returns the models of models.csv. The caller may change it.
 func Catalog() routing.Catalog { return builtin().Clone() }
 
+// Listed reports whether models.csv has a row for a plain id.
+func Listed(id routing.Model) bool {
+	_, listed := builtin().Specs[id]
+	return listed
+}
+
 var builtin = sync.OnceValue(func() routing.Catalog {
 	specs, err := readTable(table)
 	if err != nil {

@@ -67,3 +67,34 @@ func familyAndVersion(text string) (family string, numbers []int) {
 	}
 	return family, numbers
 }
+
+// IsAnthropicID reports whether an id is spelt as Anthropic's own API spells it, and
+// not as a cloud provider or a gateway does.
+func IsAnthropicID(model routing.Model) bool {
+	name, ok := ParseName(model)
+	if !ok {
+		return false
+	}
+	id := strings.TrimSuffix(string(model), longVariant)
+	if last := strings.LastIndexByte(id, '-'); last > 0 {
+		const dateLength = len("20250101")
+		_, err := strconv.Atoi(id[last+1:])
+		if tail := id[last+1:]; tail == "latest" || tail == "0" || err == nil && len(tail) == dateLength {
+			id = id[:last]
+		}
+	}
+	// Up to Claude 3, the version came before the family.
+	version := strings.TrimPrefix(string(name.ID), maker+"-"+name.Family)
+	return id == string(name.ID) || name.Version.Major <= 3 && id == maker+version+"-"+name.Family
+}
+
+// FindID returns the first id of a Claude model among some words.
+func FindID(words string) (routing.Model, bool) {
+	for word := range strings.FieldsSeq(words) {
+		id := routing.Model(strings.Trim(word, `"'(),.;`+"`"))
+		if _, ok := ParseName(id); ok {
+			return id, true
+		}
+	}
+	return "", false
+}

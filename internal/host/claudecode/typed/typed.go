@@ -48,7 +48,7 @@ func Read(text string) Message {
 		}
 	case strings.HasPrefix(tag, "local-command-") || strings.HasPrefix(tag, "bash-"):
 		return Message{Kind: Output}
-	case isNotification(tag):
+	case isNotification(tag) || isIntroducedNotification(text):
 		return Message{Kind: Notification}
 	}
 	return Message{Kind: Prompt, Text: text}
@@ -57,6 +57,13 @@ func Read(text string) Message {
 func isNotification(tag string) bool {
 	return strings.HasSuffix(tag, "-notification") ||
 		slices.Contains([]string{"teammate-message", "agent-message", "cross-session-message", "channel"}, tag)
+}
+
+// isIntroducedNotification reports whether text is another session's message, to
+// which the host gives a line of its own first.
+func isIntroducedNotification(text string) bool {
+	line, rest, _ := strings.Cut(text, "\n")
+	return strings.HasPrefix(line, "Another Claude session") && isNotification(openingTag(strings.TrimSpace(rest)))
 }
 
 // isAddition reports whether an element is one that the host or an editor puts
@@ -114,4 +121,10 @@ func element(text, tag string) string {
 	_, text, _ = strings.Cut(text, "<"+tag+">")
 	text, _, _ = strings.Cut(text, "</"+tag+">")
 	return strings.TrimSpace(text)
+}
+
+// Reminder marks text as something that no person typed, so that [Read] leaves it out.
+func Reminder(text string) string {
+	const tag = "system-reminder"
+	return "<" + tag + ">\n" + strings.ReplaceAll(text, "</"+tag, "< /"+tag) + "\n</" + tag + ">"
 }
