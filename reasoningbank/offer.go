@@ -55,11 +55,6 @@ func (b *Bank) OfferIn(ctx context.Context, in Checkout, task string, offered []
 	return text, ids, nil
 }
 
-// Offer is [Bank.OfferIn] for a checkout with no files.
-func (b *Bank) Offer(ctx context.Context, project, task string, offered []string) (string, []string, error) {
-	return b.OfferIn(ctx, Checkout{Project: project}, task, offered)
-}
-
 // closeLessons returns the lessons that are close to a task, the closest first.
 func (b *Bank) closeLessons(ctx context.Context, project, task string) ([]Recollection, error) {
 	if !hasSubject(task) {

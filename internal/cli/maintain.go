@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
-	"example.com/router/internal/learn"
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
 	"example.com/router/reasoningbank/llm"
@@ -32,8 +31,8 @@ func maintainCommand(c *console) *cobra.Command {
 duplicate lessons, retire contradicted ones, and verify, repair and compact the
 vector files. Sessions do a little of this as they end.
 
-If the config names an endpoint for the judge, this is the only command that asks
-it anything.
+If the config names an endpoint for the judge, this is the only command that
+asks it anything.
 
 --watch repeats until it is interrupted; with --json, each round prints a line.`,
 		Example: `  router maintain
@@ -91,7 +90,7 @@ func (c *console) tidy(ctx context.Context) (done reasoningbank.Consolidation, e
 	if done, err = bank.Consolidate(ctx); err != nil {
 		return done, err
 	}
-	if err := learn.Tidy(ctx, bank); err != nil {
+	if err := c.engine.TidyTranscripts(ctx); err != nil {
 		return done, err
 	}
 	return done, c.engine.Sessions().Expire(c.engine.Now())

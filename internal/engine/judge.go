@@ -7,6 +7,7 @@ import (
 
 	"example.com/router/internal/config"
 	"example.com/router/internal/host"
+	"example.com/router/internal/learn"
 	"example.com/router/reasoningbank/llm"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -42,14 +43,18 @@ func (e *Engine) hostJudge(c config.Config) llm.Judge {
 
 // judgeQuestions returns what the host's model is to be asked about the turns of a
 // session that has just been read.
-func (e *Engine) judgeQuestions(ctx context.Context, turns []llm.Turn) ([]host.Question, error) {
+func (e *Engine) judgeQuestions(ctx context.Context, reading learn.Reading) ([]host.Question, error) {
 	c, err := e.Config()
-	if err != nil || judgeOff(c) != "" || len(turns) == 0 {
+	if err != nil || judgeOff(c) != "" || len(reading.Turns) == 0 {
 		return nil, err
 	}
 	bank, err := e.Bank(ctx)
 	if err != nil {
 		return nil, err
+	}
+	var turns []llm.Turn
+	for _, t := range reading.Turns {
+		turns = append(turns, llm.Turn{Trajectory: t.Trajectory, Answer: t.Answer, NextPrompt: t.NextPrompt})
 	}
 	questions, err := e.hostJudge(c).Questions(ctx, bank, turns)
 	var carried []host.Question

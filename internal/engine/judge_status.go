@@ -32,7 +32,7 @@ func (e *Engine) JudgeStatus(ctx context.Context) (status JudgeStatus, err error
 		return status, err
 	}
 	if e.HasBank() {
-		bank, err := e.Bank(ctx)
+		bank, err := e.OpenBank(ctx)
 		if err != nil {
 			return status, err
 		}

@@ -32,11 +32,7 @@ func (e *Engine) Checkout() reasoningbank.Checkout {
 // instructions returns what the host tells every model in a checkout.
 func (e *Engine) instructions(top string) string {
 	var all []string
-	host, ok := e.Host.(interface{ InstructionFiles(root string) []string })
-	if !ok {
-		return ""
-	}
-	for _, path := range host.InstructionFiles(top) {
+	for _, path := range e.Host.InstructionFiles(top) {
 		text, err := readInstructions(path)
 		if err != nil {
 			e.Log.Debug("instructions were not read", "error", textio.Plain(err))
@@ -68,7 +64,7 @@ func (e *Engine) offerLessons(ctx context.Context, task string, seen []string) (
 	if err != nil || !c.Lessons || !e.HasBank() {
 		return nil, nil, err
 	}
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -37,9 +37,7 @@ const (
 // also returns why any manifest could not be read.
 //
 // A file for whose absolute path skip returns true is neither read nor counted.
-func Facts(ctx context.Context, dir string, skip ...func(path string) bool) (
-	lessons []trajectories.Lesson, faults []error,
-) {
+func Facts(ctx context.Context, dir string, skip func(path string) bool) (lessons []trajectories.Lesson, faults []error) {
 	checkout, isRepo := project.Checkout(dir)
 	folder, err := os.OpenRoot(checkout)
 	if err != nil {
@@ -50,9 +48,7 @@ func Facts(ctx context.Context, dir string, skip ...func(path string) bool) (
 	if err != nil {
 		return nil, []error{err}
 	}
-	for _, skips := range skip {
-		files = slices.DeleteFunc(files, func(file string) bool { return skips(filepath.Join(checkout, file)) })
-	}
+	files = slices.DeleteFunc(files, func(file string) bool { return skip(filepath.Join(checkout, file)) })
 	if isRepo {
 		lessons = layout(files)
 	}

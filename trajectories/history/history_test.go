@@ -17,12 +17,14 @@ import (
 	"example.com/router/trajectories/history"
 )
 
+func skipNothing(string) bool { return false }
+
 func ExampleFacts() {
 	dir, _ := os.MkdirTemp("", "example")
 	defer os.RemoveAll(dir)
 	_ = os.WriteFile(filepath.Join(dir, "Makefile"), []byte("test:\n\t./run\n"), 0o600)
 
-	lessons, _ := history.Facts(context.Background(), dir)
+	lessons, _ := history.Facts(context.Background(), dir, skipNothing)
 	fmt.Println(lessons[0].Text)
 	// Output: `make test` is a check here, going by Makefile.
 }
@@ -214,7 +216,7 @@ func TestARepositorysConfigStartsNoProgram(t *testing.T) {
 		r.Git("config", key, program)
 	}
 	read(t, r.Dir, history.Cursor{})
-	history.Facts(t.Context(), r.Dir)
+	history.Facts(t.Context(), r.Dir, skipNothing)
 	if os.Remove(trace) == nil {
 		t.Fatal("the repository's program ran")
 	}
