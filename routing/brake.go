@@ -69,9 +69,6 @@ func (req Request) brake() Brake {
 	if req.AllowanceSpent {
 		brake = BrakeAllowance
 	}
-	if req.RateLimit > nearlyUsed {
-		brake = BrakeLifts
-	}
 	for _, limit := range req.Limits {
 		_, runsOut := limit.RunsOutIn()
 		switch {

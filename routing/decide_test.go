@@ -359,6 +359,12 @@ func TestWithinATask(t *testing.T) {
 			want:   "mechanical sonnet-5-5@high session session",
 		},
 		{
+			name:   "the context outgrows the window",
+			policy: switchOn,
+			req:    Request{Scope: MainLoop, Held: rote(SourceDefault), Cache: Cache{Tokens: 990_000}},
+			want:   "mechanical opus-5-5@low session default",
+		},
+		{
 			name:   "the API refuses the model",
 			policy: switchOn,
 			req:    Request{Scope: MainLoop, Held: rote(SourceDefault), Refused: true},

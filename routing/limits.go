@@ -26,6 +26,8 @@ func (r *resolver) modelBarred(source Source, m Model) string {
 		return ""
 	case r.req.Refused:
 		return "the API refused this task's model"
+	case source != SourcePin && !r.fitsWindow(m):
+		return fmt.Sprintf("the context does not fit the window of %s", m)
 	case source == SourceHeld:
 		return ""
 	case r.modelLocked():
@@ -40,8 +42,6 @@ func (r *resolver) modelBarred(source Source, m Model) string {
 	switch {
 	case slices.Contains(r.req.CoolingDown, m):
 		return fmt.Sprintf("%s is cooling down after the API refused it", m)
-	case !r.fitsWindow(m):
-		return fmt.Sprintf("the context does not fit the window of %s", m)
 	case effort != "" && !slices.Contains(r.policy.Catalog.Efforts(m), effort):
 		return fmt.Sprintf("%s does not take %s effort", m, effort)
 	case source.Own() && r.decision.Brake != "" && r.cheaper(r.req.Unrouted.Model, m):
@@ -59,12 +59,12 @@ func (r *resolver) mayUse(source Source, m Model) bool {
 	return pays
 }
 
-// fitsWindow reports whether a model has room for the context, for what a turn
-// of this phase usually adds to it, and for a reply.
+// fitsWindow reports whether a model has room for the context and a reply and,
+// at the start of a turn, for what one of this phase usually adds.
 func (r *resolver) fitsWindow(m Model) bool {
 	spec, _ := r.policy.Catalog.Lookup(m)
 	needed := float64(r.req.Cache.Tokens + replyRoom)
-	if r.req.Scope == MainLoop {
+	if r.req.Scope == MainLoop && r.req.Held == nil {
 		needed += r.req.Habits.size(r.decision.Phase).growth
 	}
 	return spec.Window == 0 || needed <= float64(spec.Window)

@@ -59,6 +59,5 @@ type Request struct {
 	Habits Habits
 
 	Limits         []UsageLimit // of the user's subscription
-	RateLimit      float64      // the share used of a limit of which no more is known
 	AllowanceSpent bool         // the router's own lifts and trials have cost all that they may
 }
