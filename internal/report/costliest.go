@@ -2,8 +2,6 @@ package report
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"example.com/router/internal/textio"
@@ -35,12 +33,14 @@ const maxText = 200
 
 // addSessions counts the sessions, names the costliest and measures the trial.
 func (b *builder) addSessions(ctx context.Context) error {
+	var sessions []*Session
 	byID := map[string]*Session{}
 	err := b.bank.Sums(ctx, ledger.BySession, b.Filter, func(s *ledger.Sum) {
 		session := byID[s.Session]
 		if session == nil {
 			session = &Session{ID: s.Session, Project: s.Project}
 			byID[s.Session] = session
+			sessions = append(sessions, session)
 		}
 		session.add(sliceOf(b.prices, s))
 		if s.Mode == trajectories.ModeTrial || s.Mode == trajectories.ModeControl {
@@ -53,8 +53,7 @@ func (b *builder) addSessions(ctx context.Context) error {
 
 	var costliest []*Session
 	sides := map[trajectories.Mode][]Slice{}
-	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		session := byID[id]
+	for _, session := range sessions {
 		if session.Cost > 0 {
 			costliest = keepBest(costliest, session, func(s *Session) float64 { return s.Cost })
 		}

@@ -50,7 +50,7 @@ func ReadSums(ctx context.Context, db store.Querier, view View, f Filter, visit 
 				visit(s)
 			}
 		})
-	}, `SELECT project, body FROM sums WHERE view = ? AND day >= ? AND (?3 = '' OR project = ?3)`,
+	}, `SELECT project, body FROM sums WHERE view = ? AND day >= ? AND (?3 = '' OR project = ?3) ORDER BY day, project`,
 		view, firstDay, f.Project)
 }
 
