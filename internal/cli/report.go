@@ -14,6 +14,7 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/report"
 	"example.com/router/internal/textio"
+	"example.com/router/internal/tune"
 	"example.com/router/reasoningbank/ledger"
 )
 
@@ -41,6 +42,7 @@ func (c *console) ledgerFilter(o ledgerFlags) ledger.Filter {
 type reportOptions struct {
 	ledgerFlags
 	html bool
+	team bool
 }
 
 func reportCommand(c *console) *cobra.Command {
@@ -60,6 +62,10 @@ from the current one alone.`,
 			if len(args) > 0 && !o.html {
 				return usagef("a file goes with --html")
 			}
+			if o.team {
+				filter := c.ledgerFilter(o.ledgerFlags)
+				return c.teamReport(ctx, filter.Project, filter.Since)
+			}
 			r, err := c.buildReport(ctx, o)
 			switch {
 			case err != nil:
@@ -73,27 +79,32 @@ from the current one alone.`,
 	o.register(cmd)
 	cmd.Flags().BoolVar(&o.html, "html", false,
 		"write a self-contained page to FILE: by default "+defaultReportFile+", or - for standard output")
+	cmd.Flags().BoolVar(&o.team, "team", false, "report on the whole team, from the team bank")
+	cmd.MarkFlagsMutuallyExclusive("html", "team")
 	return cmd
 }
 
 func (c *console) buildReport(ctx context.Context, o reportOptions) (report.Report, error) {
-	cfg, err := c.engine.Config()
-	if err != nil {
-		return report.Report{}, err
-	}
-	bank, err := c.engine.Bank(ctx)
+	tuner, err := tune.For(ctx, c.engine)
 	if err != nil {
 		return report.Report{}, err
 	}
 	filter := c.ledgerFilter(o.ledgerFlags)
-	return report.Build(ctx, bank, report.Options{
+	r, err := report.Build(ctx, tuner.Bank, report.Options{
 		Filter: filter,
 		Here:   cmp.Or(filter.Project, c.engine.Project()),
 		Gate:   c.engine.Gate(),
-		Policy: cfg.Policy,
-		Saved:  c.engine.SavedRoute(),
+		Policy: tuner.Config.Policy,
+		Saved:  tuner.Saved,
 		Zone:   c.engine.Now().Location(),
 	})
+	if err != nil {
+		return report.Report{}, err
+	}
+	if r.Tune, err = tuner.Line(ctx); err != nil {
+		c.warn("tune: %v", err) // the rest of the report stands
+	}
+	return r, nil
 }
 
 func (c *console) writeReport(r report.Report, name string) error {

@@ -15,7 +15,7 @@ func (e *Engine) spending(ctx context.Context) (habits routing.Habits, allowance
 	if err != nil || !e.HasBank() {
 		return habits, false, err
 	}
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return habits, false, err
 	}
@@ -32,7 +32,7 @@ func (e *Engine) recordRefresh(ctx context.Context, session string, route routin
 	if e.Excluded() {
 		return nil
 	}
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return err
 	}

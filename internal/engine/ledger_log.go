@@ -89,6 +89,9 @@ func (e *Engine) SessionLog(ctx context.Context, id string, limit int) ([]LogEnt
 	}
 	log := []LogEntry{}
 	for _, key := range slices.Sorted(maps.Keys(journal)) {
+		if journal.Off(key) {
+			continue
+		}
 		entries := make([]LogEntry, len(journal[key]))
 		for i, entry := range journal[key] {
 			entries[i] = logEntryOf(id, entry)
@@ -108,14 +111,20 @@ func (e *Engine) SessionLog(ctx context.Context, id string, limit int) ([]LogEnt
 func logEntryOf(id string, entry session.Entry) LogEntry {
 	logged := LogEntry{
 		Session:  id,
+		Time:     entry.Time,
+		Agent:    entry.Agent,
 		Phase:    entry.Phase,
 		Guessed:  entry.Guessed,
-		Route:    entry.Route,
+		Route:    cmp.Or(entry.Sent, entry.Route),
 		Decided:  entry.Route,
 		Unrouted: entry.Unrouted,
 		Source:   entry.Source,
 		Mode:     entry.Mode,
+		Reason:   entry.Reason,
 		Lessons:  []OfferedLesson{},
+	}
+	for _, lesson := range entry.Lessons {
+		logged.Lessons = append(logged.Lessons, OfferedLesson{ID: lesson})
 	}
 	return logged
 }
@@ -133,7 +142,7 @@ func (e *Engine) tasksByKey(ctx context.Context, id string) (map[string][]reason
 	tasks := map[string][]reasoningbank.Billed{}
 	for _, billed := range bills {
 		if billed.Task != nil && !e.Gate().ExcludesTrajectory(*billed.Task) {
-			tasks[billed.ID] = append(tasks[billed.ID], billed)
+			tasks[billed.Task.Key] = append(tasks[billed.Task.Key], billed)
 		}
 	}
 	return tasks, bank.Prices(), err
