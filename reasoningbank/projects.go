@@ -85,7 +85,7 @@ func findDeparted(
 func (b *Bank) ProjectFor(ctx context.Context, root string) (string, error) {
 	created := project.Created(root)
 	known, isKnown, err := loadRepository(ctx, b.db, root)
-	if err != nil || known.Created.Equal(created) {
+	if err != nil || known.Created.Equal(created) || isMissing(root) {
 		return root, err
 	}
 	if !created.IsZero() {
@@ -106,14 +106,35 @@ func (b *Bank) ProjectFor(ctx context.Context, root string) (string, error) {
 // Claim before storing anything in a project. It runs git and writes to the bank
 // only if something has changed at root.
 func (b *Bank) Claim(ctx context.Context, root string) error {
-	if err := b.loadMoves(ctx, b.db); err != nil {
-		return err
-	}
-	known, _, err := loadRepository(ctx, b.db, root)
-	if err != nil || known.Created.Equal(project.Created(root)) || isMissing(root) {
+	if changed, err := b.hasChanged(ctx, root); err != nil || !changed {
 		return err
 	}
 	return b.identify(ctx, root)
+}
+
+// TryClaim is like [Bank.Claim], but gives [store.ErrBusy] rather than wait for another writer.
+func (b *Bank) TryClaim(ctx context.Context, root string) error {
+	if changed, err := b.hasChanged(ctx, root); err != nil || !changed {
+		return err
+	}
+	if err := b.db.CheckUnlocked(ctx); err != nil {
+		return err
+	}
+	return b.identify(ctx, root)
+}
+
+// hasChanged reports whether the folder at root is other than the bank last saw it.
+// One that is gone has not changed, so that its records can still be named by it.
+func (b *Bank) hasChanged(ctx context.Context, root string) (bool, error) {
+	// Another process may have renamed a project since this one last looked.
+	if err := b.loadMoves(ctx, b.db); err != nil {
+		return false, err
+	}
+	known, _, err := loadRepository(ctx, b.db, root)
+	if err != nil {
+		return false, err
+	}
+	return !known.Created.Equal(project.Created(root)) && !isMissing(root), nil
 }
 
 // identify asks git which repository is at root, and files it in the bank.

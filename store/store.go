@@ -36,7 +36,8 @@ const (
 // of it while a transaction or a set of rows is open.
 type DB struct {
 	*sql.DB
-	dir string
+	dir  string
+	wait time.Duration // for a lock
 }
 
 // Open opens the database in dir, creating the folder and the database if need
@@ -60,7 +61,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	pool.SetMaxOpenConns(1)
-	db := &DB{DB: pool, dir: dir}
+	db := &DB{DB: pool, dir: dir, wait: wait}
 	if err := retryBusy(ctx, wait, func() error { return db.migrate(ctx) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, Classify(err)), pool.Close())
 	}
@@ -114,6 +115,21 @@ func retryBusy(ctx context.Context, wait time.Duration, f func() error) error {
 
 // Dir returns the folder that holds the database.
 func (db *DB) Dir() string { return db.dir }
+
+// CheckUnlocked gives [ErrBusy], without waiting, if another process is writing.
+func (db *DB) CheckUnlocked(ctx context.Context) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return Classify(err)
+	}
+	defer conn.Close()
+	ctx = context.WithoutCancel(ctx) // the timeout must be put back
+	_, lockErr := conn.ExecContext(ctx, "PRAGMA busy_timeout = 0; BEGIN IMMEDIATE; ROLLBACK")
+	if _, err := conn.ExecContext(ctx, fmt.Sprint("PRAGMA busy_timeout = ", db.wait.Milliseconds())); err != nil {
+		return Classify(err)
+	}
+	return Classify(lockErr)
+}
 
 // Scrub leaves no byte of a deleted row in the database's files. It rewrites the
 // whole database, and gives [ErrBusy] if a reader still needs the old pages.

@@ -111,6 +111,9 @@ func TestReadersPassAWriterAndWritersGiveUp(t *testing.T) {
 		}
 		defer other.Close()
 		count(t, other)
+		if err := other.CheckUnlocked(t.Context()); !errors.Is(err, store.ErrBusy) {
+			t.Errorf("CheckUnlocked() = %v, want %v", err, store.ErrBusy)
+		}
 		return put(t.Context(), other, "late")
 	})
 	if !errors.Is(err, store.ErrBusy) {

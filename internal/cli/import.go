@@ -55,11 +55,14 @@ func (c *console) importFile(
 		return done, err
 	}
 	defer r.Close()
-	bank, project, err := scope{path: o.Project, all: o.Project == ""}.open(ctx, c.engine)
+	root := c.engine.ProjectOf(o.Project)
+	bank, err := c.engine.ClaimedBank(ctx, root)
 	if err != nil {
 		return done, err
 	}
-	o.Project = project
+	if o.Project != "" {
+		o.Project = root
+	}
 	if done, err = bank.Import(ctx, r, o); err != nil {
 		if name == "-" {
 			name = "standard input"

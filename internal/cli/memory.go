@@ -44,7 +44,7 @@ func (s *scope) flags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("project", "all")
 }
 
-// open returns the bank, and the root of the one project, or "" for all.
+// open returns the bank for reading, and the name of the one project, or "" for all.
 func (s scope) open(ctx context.Context, e *engine.Engine) (*reasoningbank.Bank, string, error) {
 	if s.all {
 		bank, err := e.Bank(ctx)
@@ -52,7 +52,11 @@ func (s scope) open(ctx context.Context, e *engine.Engine) (*reasoningbank.Bank,
 	}
 	path := cmp.Or(s.path, ".")
 	bank, err := e.In(path).Bank(ctx)
-	return bank, e.ProjectOf(path), err
+	if err != nil {
+		return nil, "", err
+	}
+	project, err := bank.ProjectFor(ctx, e.ProjectOf(path))
+	return bank, project, err
 }
 
 func memoryAddCommand(c *console) *cobra.Command {
@@ -95,7 +99,7 @@ func addNote(ctx context.Context, e *engine.Engine, note trajectories.Lesson) (t
 	if !ok {
 		return note, errors.New("the note names something in an excluded folder, so it is not stored")
 	}
-	bank, err := e.Bank(ctx)
+	bank, err := e.ClaimedBank(ctx, note.Project)
 	if err != nil {
 		return note, err
 	}

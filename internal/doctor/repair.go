@@ -29,7 +29,7 @@ type Repair struct {
 func examineBank(
 	ctx context.Context, e *engine.Engine, thorough bool,
 ) (h reasoningbank.Health, m reasoningbank.Metrics, err error) {
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return h, m, err
 	}
@@ -84,7 +84,7 @@ func Mend(ctx context.Context, e *engine.Engine) (*Repair, error) {
 
 // recountIfNeeded gives [store.ErrDamaged] if that would not be enough.
 func recountIfNeeded(ctx context.Context, e *engine.Engine) error {
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/router/internal/session"
 	"example.com/router/internal/teamsync"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
@@ -18,16 +19,16 @@ import (
 )
 
 // forgetInSessions clears the text of every session that may have seen the selection.
-func (e *Engine) forgetInSessions(_ *reasoningbank.Bank, s Selection, found reasoningbank.Selected) error {
-	if len(s.IDs) == 0 && !s.Below {
-		return e.Sessions().Forget(s.Project)
-	}
+func (e *Engine) forgetInSessions(bank *reasoningbank.Bank, s Selection, found reasoningbank.Selected) error {
+	// A session names a project by the root that it had then.
+	roots := slices.Clone(found.Projects)
 	for _, root := range found.Projects {
-		if err := e.Sessions().Forget(root); err != nil {
-			return err
-		}
+		roots = append(roots, bank.FormerRoots(root)...)
 	}
-	return nil
+	concerned := func(root string) bool { return slices.Contains(roots, root) || len(s.IDs) == 0 && s.Holds(root) }
+	return e.Sessions().ForgetIf(func(state session.State) bool {
+		return state.Projects() == nil || slices.ContainsFunc(state.Projects(), concerned)
+	})
 }
 
 func forgetInSwarm(ctx context.Context, db *store.DB, s Selection) error {

@@ -28,11 +28,11 @@ func (e *Engine) ProjectOf(path string) string {
 // refuses a mere part of a repository, since the whole of that would go.
 func (e *Engine) ScopeOf(ctx context.Context, path string) (reasoningbank.Scope, error) {
 	folder := project.Resolve(e.Abs(path))
-	bank, err := e.In(folder).Bank(ctx)
+	root := e.ProjectOf(folder)
+	bank, err := e.ClaimedBank(ctx, root)
 	if err != nil {
 		return reasoningbank.Scope{}, err
 	}
-	root := e.ProjectOf(folder)
 	if root == folder && !project.Created(root).IsZero() {
 		return reasoningbank.Scope{Project: root}, nil
 	}

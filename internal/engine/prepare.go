@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/router/internal/audit"
+	"example.com/router/internal/session"
 	"example.com/router/reasoningbank"
 	"example.com/router/store"
 	"example.com/router/swarm"
@@ -24,15 +25,25 @@ const (
 func (e *Engine) prepareBank(ctx context.Context, bank *reasoningbank.Bank) error {
 	err := e.upgrade(ctx, bank)
 	if err == nil && !e.Excluded() {
-		err = bank.Claim(ctx, e.Project())
+		err = bank.TryClaim(ctx, e.Project())
 	}
-	// A bank that cannot be written just now can still be read, and a writer will
-	// meet the same fault.
+	// A bank that cannot be written just now can still be read. Whoever writes to it
+	// claims the project again, and waits.
 	if errors.Is(err, store.ErrBusy) || errors.Is(err, store.ErrReadOnly) || errors.Is(err, store.ErrFull) {
 		e.Log.DebugContext(ctx, "the bank was not prepared", "error", err)
 		return nil
 	}
 	return err
+}
+
+// ClaimedBank is [Engine.Bank] for changing the records of the project at root. It
+// waits, if it must, until that project is the one of the repository that is there now.
+func (e *Engine) ClaimedBank(ctx context.Context, root string) (*reasoningbank.Bank, error) {
+	bank, err := e.Bank(ctx)
+	if err != nil || e.Gate().Excludes(root) {
+		return bank, err
+	}
+	return bank, bank.Claim(ctx, root)
 }
 
 // upgrade brings what an earlier release stored under today's rules. If ctx has a
@@ -68,5 +79,5 @@ func (e *Engine) upgradeOtherCopies(ctx context.Context, bank *reasoningbank.Ban
 	if err := audit.In(e.Home).Forget(); err != nil {
 		return err
 	}
-	return e.Sessions().Forget("")
+	return e.Sessions().ForgetIf(func(session.State) bool { return true })
 }

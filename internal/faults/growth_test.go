@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/router/internal/engine"
 	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/testenv/corpus"
 	"example.com/router/trajectories"
@@ -22,13 +23,15 @@ func TestFilesStayWithinTheirCaps(t *testing.T) {
 	u, ctx, work := newUser(t), t.Context(), corpus.New(1)
 	events, err := strconv.Atoi(cmp.Or(os.Getenv("FAULT_EVENTS"), "4000"))
 	u.must(err)
-	a, err := claudecode.NewEngine(u.home, func(name string) string {
+	getenv := func(name string) string {
 		return map[string]string{"CLAUDE_CONFIG_DIR": u.home, "ROUTER_HOME": u.bankDir()}[name]
-	})
+	}
+	host, err := claudecode.New(u.home, getenv)
 	u.must(err)
-	defer a.Close()
-	u.must(os.WriteFile(a.ConfigPath(), []byte(`{"bank": {"maxTrajectories": 100}}`), 0o600))
-	bank, err := a.Bank(ctx)
+	e := engine.New(host, u.home, getenv)
+	defer e.Close()
+	u.must(os.WriteFile(e.ConfigPath(), []byte(`{"bank": {"maxTrajectories": 100}}`), 0o600))
+	bank, err := e.Bank(ctx)
 	u.must(err)
 
 	output := strings.Repeat("FAIL: the cart is empty\n", 5*mib/24)
@@ -42,7 +45,7 @@ func TestFilesStayWithinTheirCaps(t *testing.T) {
 			},
 		})
 		u.must(err)
-		_, err = claudecode.Handle(ctx, a, strings.NewReader(string(event)))
+		_, err = host.Handle(ctx, e, strings.NewReader(string(event)))
 		u.must(err)
 		if i%10 == 0 {
 			_, err = bank.Record(ctx, trajectories.Trajectory{
