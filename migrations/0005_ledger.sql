@@ -12,6 +12,7 @@ CREATE INDEX bills_cost ON bills (project, cost, began);
 CREATE INDEX bills_session ON bills (session, began) WHERE session != '';
 
 -- Which bill has each request, since resumed and forked sessions repeat them.
+DROP TABLE replies;
 CREATE TABLE requests (id INTEGER PRIMARY KEY, bill INTEGER);
 
 -- The running sums of one view, day and project.

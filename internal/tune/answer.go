@@ -20,6 +20,7 @@ const worthwhile = 0.03
 // recommend picks the setting that changes least among those that are about as cheap
 // as any. It goes by the likely and the cautious figure alike.
 func recommend(options []Option) string {
+	options = slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return o.risksSuccess() })
 	expected := func(o Option) float64 { return (o.Change + o.MoreSteps) / 2 }
 	best := slices.MinFunc(options, func(a, b Option) int { return cmp.Compare(expected(a), expected(b)) })
 	i := slices.IndexFunc(options, func(o Option) bool { return expected(o)-expected(best) < worthwhile })
@@ -40,7 +41,7 @@ const (
 	answerState = "tune"
 
 	// answerBills is how many of the latest bills a quick answer replays.
-	answerBills = 500
+	answerBills = 200
 )
 
 func (r Result) answer() answer {

@@ -64,7 +64,8 @@ func newReplay(t Tuner, req Request, baseline routing.Route, ttl time.Duration, 
 		r.sums.Hindsight = []Bound{{Name: switchSetting}, {Name: switchAndWarmth}}
 	}
 	for _, setting := range Settings() {
-		if !setting.HourCache || ttl != ledger.LongCache {
+		needless := setting.HourCache && ttl == ledger.LongCache || setting.risksSuccess() && req.latest > 0
+		if !needless {
 			r.arms = append(r.arms, r.newArm(setting))
 		}
 	}

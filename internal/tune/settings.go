@@ -61,6 +61,10 @@ func ParseSetting(name string) (Setting, error) {
 	return Setting{}, fmt.Errorf("unknown setting %q: choose one of %s", name, strings.Join(names, ", "))
 }
 
+// risksSuccess reports whether the setting accepts more failures for a lower price. A
+// replay cannot see those, so such a setting is never recommended.
+func (s Setting) risksSuccess() bool { return s.Config[keyPrefer] == routing.PreferCost }
+
 // resets lists the keys that go back to their defaults unless the setting sets them.
 // The user's preference stays, except under the default setting.
 func (s Setting) resets() []string {

@@ -47,7 +47,7 @@ type Request struct {
 	Cache time.Duration // the lifetime of the baseline's prompt cache; 0 for the user's own
 	Turns bool          // list each turn of each option
 
-	latest int // if above zero, replay only so many bills, and leave out hindsight
+	latest int // if above zero, replay only so many bills, and only as far as a recommendation needs
 }
 
 // A Result compares the options with the baseline.
