@@ -3,11 +3,14 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/router/internal/teamsync"
 	"example.com/router/internal/teamsync/pgtest"
@@ -15,90 +18,170 @@ import (
 	"example.com/router/routing"
 )
 
+const teamPassword = "open-sesame"
+
 // A teamMachine has a home and a checkout of its own.
 type teamMachine struct {
-	t        *testing.T
-	dir, url string
+	t    *testing.T
+	home string
+	dir  string
+	url  string
 }
 
-func (m teamMachine) try(program string, args ...string) (string, error) {
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = m.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + m.dir, teamsync.EnvURL + "=" + m.url}
+// A teamServer is a team bank, and the repository that its members clone.
+type teamServer struct {
+	*pgtest.Server
+	t      *testing.T
+	origin *testenv.Repo
+}
+
+func newTeamServer(t *testing.T) teamServer {
+	s := teamServer{Server: pgtest.Start(t), t: t, origin: testenv.NewRepo(t, "origin")}
+	s.origin.Commit("first", "README.md")
+	s.machine(pgtest.Admin).run("sync", "setup")
+	return s
+}
+
+// machine returns a new machine of a role, which it makes if it is new.
+func (s teamServer) machine(role string) teamMachine {
+	s.t.Helper()
+	if role != pgtest.Admin {
+		create := "DO $$ BEGIN CREATE ROLE member LOGIN PASSWORD '" + teamPassword + "'; " +
+			"EXCEPTION WHEN duplicate_object THEN END $$; " + teamsync.Grants
+		_, err := s.Connect(s.t, "postgres").Exec(s.t.Context(), strings.ReplaceAll(create, "member", role))
+		testenv.Equal(s.t, "create the role", err, nil)
+	}
+	home, err := filepath.EvalSymlinks(s.t.TempDir())
+	testenv.Equal(s.t, "resolve the home", err, nil)
+	m := teamMachine{t: s.t, home: home, dir: filepath.Join(home, "shop"), url: s.URL(role, teamPassword, "postgres")}
+	s.origin.Git("clone", ".", m.dir)
+	return m
+}
+
+// rowsOf returns all that the server holds of a source, as text.
+func (s teamServer) rowsOf(source string) string {
+	s.t.Helper()
+	rows, err := s.Connect(s.t, "postgres").Query(s.t.Context(),
+		`SELECT r::text FROM router.records r WHERE source = $1
+		UNION ALL SELECT s::text FROM router.sources s WHERE source = $1`, source)
+	testenv.Equal(s.t, "query", err, nil)
+	all, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	testenv.Equal(s.t, "read", err, nil)
+	return strings.Join(all, "\n")
+}
+
+func (m teamMachine) try(input string, args ...string) (string, error) {
+	cmd := exec.Command(binary, args...)
+	cmd.Dir = m.dir
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + m.home, teamsync.EnvURL + "=" + m.url}
+	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
 
-func (m teamMachine) run(program string, args ...string) string {
+func (m teamMachine) feed(input string, args ...string) string {
 	m.t.Helper()
-	out, err := m.try(program, args...)
+	out, err := m.try(input, args...)
 	if err != nil {
-		m.t.Fatalf("%s %v: %v\n%s", program, args, err, out)
+		m.t.Fatalf("router %v: %v\n%s", args, err, out)
 	}
 	return out
 }
 
-func TestANewcomerGetsTheRoutesThatATeammateTaught(t *testing.T) {
-	pg, git, router := pgtest.Start(t), testenv.Need(t, "git"), binary
-	const password = "open-sesame"
-	url := pg.URL(pgtest.Admin, password, "postgres")
-	veteran, newcomer := teamMachine{t, t.TempDir(), url}, teamMachine{t, t.TempDir(), url}
-	veteran.run(git, "init")
-	veteran.run(git, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "first")
-	newcomer.run(git, "clone", veteran.dir, ".")
-	route := func(m teamMachine) routing.Route {
-		var answer routing.Answer
-		if err := json.Unmarshal([]byte(m.run(router, "route", "implement the retry logic for the payment client", "--json")), &answer); err != nil {
-			t.Fatal(err)
+func (m teamMachine) run(args ...string) string {
+	m.t.Helper()
+	return m.feed("", args...)
+}
+
+// says runs a command line, whose words have no blanks, and checks its output.
+func (m teamMachine) says(line, want string) {
+	m.t.Helper()
+	if out, err := m.try("", strings.Fields(line)...); !strings.Contains(out, want) {
+		m.t.Errorf("router %s (error: %v) said %q, want %q in it", line, err, out, want)
+	}
+}
+
+// filesWith returns the router's files that hold some text.
+func (m teamMachine) filesWith(text string) (names []string) {
+	m.t.Helper()
+	folder := filepath.Join(m.home, ".claude", "model-router")
+	err := filepath.WalkDir(folder, func(path string, e fs.DirEntry, err error) error {
+		if err != nil || e.IsDir() {
+			return err
 		}
-		return answer.Route
+		data, err := os.ReadFile(path)
+		if bytes.Contains(data, []byte(text)) || strings.Contains(e.Name(), text) {
+			names = append(names, path)
+		}
+		return err
+	})
+	if err != nil && !os.IsNotExist(err) {
+		m.t.Fatal(err)
 	}
-	says := func(out, want string) {
-		t.Helper()
-		if !strings.Contains(out, want) {
-			t.Errorf("got %q, want %q in it", out, want)
+	return names
+}
+
+func (m teamMachine) route(task string) routing.Route {
+	m.t.Helper()
+	var answer routing.Answer
+	testenv.Equal(m.t, "decode", json.Unmarshal([]byte(m.run("route", task, "--json")), &answer), nil)
+	return answer.Route
+}
+
+func TestOneMembersOutcomesChangeAnothersRouteWithNoTextOnTheServer(t *testing.T) {
+	const mark, task = "zebrafinch", "implement the retry logic for the payment client"
+	server := newTeamServer(t)
+	veteran, newcomer, sceptic := server.machine("veteran"), server.machine("newcomer"), server.machine("sceptic")
+	untaught := newcomer.route(task)
+
+	veteran.says("sync", "sync is off")
+	veteran.says("sync enable --named", "It sends numbers only")
+	routes := map[string]routing.Route{"failure": untaught, "success": {Model: "opus", Effort: "high"}}
+	var batch bytes.Buffer
+	for subject := range strings.FieldsSeq("cart price invoice session upload queue worker schema report filter " +
+		"export coupon address refund search index locale theme webhook cursor") {
+		for outcome, route := range routes {
+			err := json.NewEncoder(&batch).Encode(map[string]any{
+				"task": "implement the " + mark + " " + subject, "phase": "implement", "cost": 1,
+				"model": route.Model, "effort": route.Effort, "outcome": outcome,
+			})
+			testenv.Equal(t, "encode", err, nil)
 		}
 	}
+	veteran.feed(batch.String(), "record", "--batch", "-")
+	veteran.says("sync enable --text", mark)
+	veteran.says("sync --dry-run", "Would send: trajectories 40,")
+	veteran.says("sync", "Sent: trajectories 40,")
+	testenv.Equal(t, "the server holds the text", strings.Contains(server.rowsOf("veteran"), mark), false)
 
-	untaught := route(newcomer)
-	for range 20 {
-		const task = "implement retry logic in the payment client"
-		veteran.run(router, "record", task, "--model", string(untaught.Model), "--effort", string(untaught.Effort), "--outcome", "failure")
-		veteran.run(router, "record", task, "--model", "opus", "--effort", "high", "--outcome", "success")
+	for _, m := range []teamMachine{newcomer, sceptic} {
+		m.says("sync enable", "router sync trust veteran")
+		m.says("sync", "Received: trajectories 40,")
+		if m.route(task) == untaught {
+			t.Errorf("the veteran's outcomes left the route at %v", untaught)
+		}
+		testenv.Equal(t, "files with the text", m.filesWith(mark), nil)
 	}
-	taught := route(veteran)
-	if taught == untaught {
-		t.Fatalf("the outcomes left the route at %v", taught)
-	}
+	sceptic.says("sync distrust veteran", "Removed 40 outcomes")
+	sceptic.says("sync", "Received: trajectories 0,")
+	testenv.Equal(t, "the sceptic's route", sceptic.route(task), untaught)
+	sceptic.says("report --team", "The team spent $40.00 on 40 tasks")
+	sceptic.says("report --team", "veteran")
 
-	out, _ := veteran.try(router, "sync")
-	says(out, "sync is off")
-	says(veteran.run(router, "sync", "--dry-run"), "Would send: trajectories 40,")
-	veteran.run(router, "sync", "setup")
-	veteran.run(router, "sync", "enable", "--label", "veteran")
-	says(veteran.run(router, "sync"), "Sent: trajectories 40,")
-	says(newcomer.run(router, "sync", "enable"), "router sync trust admin/veteran")
-	says(newcomer.run(router, "sync"), "Received: trajectories 40,")
-	says(newcomer.run(router, "explain", "retry logic in the payment client"), "[team:admin/veteran] implement")
-	says(newcomer.run(router, "hooks", "explain", "retry logic in the payment client", "--json"), `"text":"(a teammate's task)"`)
-	newcomer.run(router, "sync", "trust", "admin/veteran")
-	says(newcomer.run(router, "sync", "status"), "outcomes and lessons")
+	server.Kill()
+	newcomer.says("sync", "connect to the team bank: connection refused")
+	newcomer.says("sync status", "sync failed")
+	newcomer.says("doctor", "sync failed")
+	testenv.Equal(t, "files with the password", newcomer.filesWith(teamPassword), nil)
+	server.Restart()
 
-	pg.Kill()
-	out, _ = newcomer.try(router, "sync")
-	says(out, "connect to the team bank: connection refused")
-	if got := route(newcomer); got != taught {
-		t.Errorf("the newcomer's route is %v, want %v", got, taught)
-	}
-	bank, err := os.ReadFile(filepath.Join(newcomer.dir, ".claude", "model-router", "bank.db"))
-	if err != nil || bytes.Contains(bank, []byte(password)) {
-		t.Errorf("the bank holds the password, or cannot be read: %v", err)
-	}
-
-	pg.Restart()
-	veteran.run(router, "forget", "--project", ".")
-	veteran.run(router, "sync")
-	says(newcomer.run(router, "sync"), "forgotten 40.")
-	if got := route(newcomer); got != untaught {
-		t.Errorf("once the outcomes are forgotten the route is %v, want %v", got, untaught)
-	}
+	veteran.says("sync enable --text --yes", "It sends numbers and text")
+	veteran.run("sync")
+	newcomer.run("sync")
+	newcomer.says("memory list --json", mark)
+	server.machine("veteran").says("sync erase", "Erased 40 tasks")
+	newcomer.says("sync", "forgotten 40.")
+	testenv.Equal(t, "the server holds the erased text", strings.Contains(server.rowsOf("veteran"), mark), false)
+	testenv.Equal(t, "files with the erased text", newcomer.filesWith(mark), nil)
+	testenv.Equal(t, "the route once the outcomes are erased", newcomer.route(task), untaught)
 }
