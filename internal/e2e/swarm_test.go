@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,19 +13,22 @@ const swarmBlock = "From other agents, not from the user"
 // swarmTurn runs a turn in which nothing but agents and the swarm is allowed.
 func (h *Host) swarmTurn(prompt string, flags ...string) {
 	h.t.Helper()
-	h.run(prompt, h.claude, append(flags, "-p", "--permission-mode", "default", "--allowedTools", "Agent", "Bash(router swarm *)", "mcp__router")...)
+	flags = append(flags, "-p", "--permission-mode", "default")
+	flags = append(flags, "--allowedTools", "Agent", "Bash(router swarm *)", "mcp__router")
+	h.run(prompt, h.claude, flags...)
 }
 
 func swarmHost(t *testing.T) *Host {
 	h := Installed(t)
-	h.Env = append(h.Env, "PATH="+filepath.Dir(h.Binary())+string(os.PathListSeparator)+os.Getenv("PATH"))
+	h.putRouterOnPath()
 	return h
 }
 
 func (h *Host) onlyHandoff() swarm.Handoff {
 	h.t.Helper()
 	var list struct{ Handoffs []swarm.Handoff }
-	if err := json.Unmarshal([]byte(h.Router("swarm", "handoffs", "--all", "--json")), &list); err != nil || len(list.Handoffs) != 1 {
+	out := h.Router("swarm", "handoffs", "--all", "--json")
+	if err := json.Unmarshal([]byte(out), &list); err != nil || len(list.Handoffs) != 1 {
 		h.t.Fatalf("handoffs: %v, %v", list, err)
 	}
 	return list.Handoffs[0]
@@ -45,8 +46,9 @@ func (h *Host) lastRequest(cue string) Request {
 
 func (h *Host) wantSeen(cue, text string, times int) {
 	h.t.Helper()
-	if last := h.lastRequest(cue); strings.Count(last.Body, text) != times {
-		h.t.Errorf("%s saw %q %d times, want %d; its last results: %q", cue, text, strings.Count(last.Body, text), times, last.Results)
+	last := h.lastRequest(cue)
+	if got := strings.Count(last.Body, text); got != times {
+		h.t.Errorf("%s saw %q %d times, want %d; its last results: %q", cue, text, got, times, last.Results)
 	}
 }
 
@@ -54,7 +56,9 @@ func TestTwoSubAgentsCompleteAHandoff(t *testing.T) {
 	t.Parallel()
 	h := swarmHost(t)
 	h.API.Script("FIRST", Bash("router swarm join"), Agent("general-purpose", "CODER"))
-	h.API.Script("CODER", Bash(`router swarm handoff tester "test the login flow" '{"decisions": ["tokens last an hour"]}'`), Bash("router swarm broadcast merged"))
+	h.API.Script("CODER",
+		Bash(`router swarm handoff tester "test the login flow" '{"decisions": ["tokens last an hour"]}'`),
+		Bash("router swarm broadcast merged"))
 	h.swarmTurn("FIRST")
 	offered, coder := h.onlyHandoff(), h.lastRequest("CODER")
 	if offered.From != coder.Agent {
@@ -90,7 +94,8 @@ func TestASubAgentHasItsOwnIdentityOverMCP(t *testing.T) {
 	h.Router("swarm", "broadcast", "main is red")
 	h.API.Script("MAIN", Agent("general-purpose", "WORKER"))
 	h.API.Script("WORKER", Use("mcp__router__swarm_handoff", Input{"to": "tester", "description": "test it"}))
-	h.swarmTurn("MAIN", "--mcp-config", encode(Input{"mcpServers": Input{"router": Input{"command": h.Binary(), "args": []string{"mcp", "--tools", "swarm"}}}}))
+	server := Input{"command": h.Binary(), "args": []string{"mcp", "--tools", "swarm"}}
+	h.swarmTurn("MAIN", "--mcp-config", encode(Input{"mcpServers": Input{"router": server}}))
 	if got, want := h.onlyHandoff().From, h.lastRequest("WORKER").Agent; got != want {
 		t.Errorf("the handoff is from %q, want %q", got, want)
 	}
