@@ -37,7 +37,9 @@ func commands() []command {
 	return []command{
 		{"install", groupEveryday, installCommand},
 		{"pretrain", groupEveryday, pretrainCommand},
+		{"tune", groupEveryday, tuneCommand},
 		{"explain", groupEveryday, explainCommand},
+		{"log", groupEveryday, logCommand},
 		{"report", groupEveryday, reportCommand},
 		{"doctor", groupEveryday, doctorCommand},
 
