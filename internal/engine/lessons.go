@@ -141,7 +141,7 @@ func (e *Engine) remember(ctx context.Context, text string) (string, error) {
 	if !ok {
 		return "", errors.New("the note names an excluded folder, so it is not stored")
 	}
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx) // a prompt may be waiting
 	if err != nil {
 		return "", err
 	}

@@ -85,7 +85,7 @@ func (r *Repo) SetKey(key string) { r.key = key }
 
 // Notes tells the user what this clone cannot teach.
 func (r *Repo) Notes() (notes []string) {
-	if r.Shallow() {
+	if len(r.edge) > 0 {
 		notes = append(notes,
 			"This is a shallow clone. To learn its whole history, run `git fetch --unshallow` and pretrain again.")
 	}
@@ -95,6 +95,3 @@ func (r *Repo) Notes() (notes []string) {
 	}
 	return notes
 }
-
-// Shallow reports whether the clone lacks the start of its history.
-func (r *Repo) Shallow() bool { return len(r.edge) > 0 }
