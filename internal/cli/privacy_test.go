@@ -154,7 +154,9 @@ var waysOfKeepingOut = map[string]func(s *playedSession){
 		testenv.Equal(s.t, "link", os.Symlink(s.home+"/beta", s.home+"/clients/beta"), nil)
 		s.in(s.home + "/beta")
 	},
-	"a prompt that reaches in": func(s *playedSession) { s.turn(planted, "remember that, as in ~/clients/acme, we always") },
+	"a prompt that reaches in": func(s *playedSession) {
+		s.turn(planted, "remember that, as in ~/clients/acme, we always")
+	},
 	"a path that reaches in": func(s *playedSession) {
 		s.turn(planted, "", func() { s.call("Read", object{"file_path": s.dir + "/private/a"}, "", false) })
 	},

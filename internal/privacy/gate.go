@@ -31,7 +31,7 @@ type Rules struct {
 	Off        bool
 
 	Home   string              // what ~ stands for
-	Getenv func(string) string // gives the variables in paths
+	Getenv func(string) string // gives the variables in paths; nil for none
 }
 
 // A Gate applies [Rules]. It looks at the excluded folders once, when it is
@@ -47,6 +47,9 @@ type Gate struct {
 
 // New returns the gate for some rules.
 func New(rules Rules) *Gate {
+	if rules.Getenv == nil {
+		rules.Getenv = func(string) string { return "" }
+	}
 	g := &Gate{rules: rules}
 	if rules.Unreadable {
 		g.unreadable = ErrUnreadable

@@ -151,7 +151,7 @@ func TestWorktrees(t *testing.T) {
 }
 
 func TestReachingIn(t *testing.T) {
-	m := newMachine(t, "clients/acme", "Tax Returns", "shop/secret", "shop/src")
+	m := newMachine(t, "clients/acme", "Tax Returns", "shop/secret", "shop/src", "shop/.git")
 	m.link("shop/vendor", "clients/acme")
 	g := m.gate("~/clients", "~/Tax Returns", "~/shop/secret")
 	shop := m.path("shop")
@@ -183,6 +183,7 @@ func TestReachingIn(t *testing.T) {
 		"+++ b/secret/a.go":                     true,
 		"read ~/Tax Returns/2025.pdf, please":   true,
 		"[a](file://" + m.path("clients") + ")": true,
+		"FAIL example.com/shop/secret 0.1s":     true,
 		"keep the secret from our clients":      false,
 		"fix src/clients/api.go and/or tests":   false,
 	} {

@@ -103,6 +103,9 @@ func readings(word string) []string {
 }
 
 func (r *reach) excluded(word string) bool {
+	if r.gate.survey().namesSubfolder(word) {
+		return true
+	}
 	for _, dir := range r.dirs {
 		path, ok := r.gate.absolute(dir, word)
 		if !ok {

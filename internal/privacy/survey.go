@@ -141,6 +141,23 @@ func (s *survey) coversRemoved(path string) bool {
 	return false
 }
 
+// namesSubfolder reports whether a word holds a repository's name and then an
+// excluded subfolder of it, as an import path or a path in a container does.
+func (s *survey) namesSubfolder(word string) bool {
+	if len(s.inRepository) == 0 {
+		return false
+	}
+	names := split(word)
+	for _, sub := range s.inRepository {
+		for i, name := range names {
+			if name == sub.root[len(sub.root)-1] && hasPrefix(names[i+1:], sub.below) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func ancestor(path string, levels int) string {
 	for range levels {
 		path = filepath.Dir(path)
