@@ -31,7 +31,7 @@ func newPhaseBank(t *testing.T) phaseBank {
 	return phaseBank{Bank: bank, t: t}
 }
 
-// teach records a task n times, consolidates and returns the IDs.
+// teach records a task n times and returns the IDs.
 func (b phaseBank) teach(
 	n int, kind trajectories.Kind, task string, phase routing.Phase, source trajectories.PhaseSource,
 ) []string {
@@ -48,7 +48,6 @@ func (b phaseBank) teach(
 	if _, err := b.Record(b.t.Context(), all...); err != nil {
 		b.t.Fatal(err)
 	}
-	b.consolidate()
 	return ids
 }
 
@@ -91,22 +90,29 @@ func TestOneRecordTeachesAPhase(t *testing.T) {
 	} {
 		b := newPhaseBank(t)
 		b.teach(1, trajectories.KindTurn, c.task, c.phase, trajectories.PhaseRecorded)
-		b.expect(c.task, c.phase)
-		b.expect(c.paraphrase, c.phase)
-		b.expect("add a dark mode to the settings page", routing.Implement)
+		for range 2 { // before a refit and after one
+			b.expect(c.task, c.phase)
+			b.expect(c.paraphrase, c.phase)
+			b.expect("add a dark mode to the settings page", routing.Implement)
+			b.consolidate()
+		}
 	}
 }
 
 func TestASharedSubjectIsNotASharedPhase(t *testing.T) {
 	b := newPhaseBank(t)
 	b.teach(20, trajectories.KindTurn, "fix the flaky completion test", routing.Implement, trajectories.PhaseRecorded)
+	b.consolidate()
 	b.expect("why is the completion test flaky?", routing.Reflect)
 }
 
 func TestRepeatsOfAPhaseCountOnce(t *testing.T) {
-	once, often := newPhaseBank(t), newPhaseBank(t)
+	once := newPhaseBank(t)
+	often := newPhaseBank(t)
 	once.teach(1, trajectories.KindTurn, "fix the flaky completion test", routing.Plan, trajectories.PhaseRecorded)
 	often.teach(50, trajectories.KindTurn, "fix the flaky completion test", routing.Plan, trajectories.PhaseRecorded)
+	once.consolidate()
+	often.consolidate()
 	for _, task := range []string{"fix the completion script", "fix the upload"} {
 		if a, b := once.guess(task), often.guess(task); !reflect.DeepEqual(a, b) {
 			t.Errorf("%q: %+v after one record, %+v after fifty", task, a, b)
@@ -140,6 +146,7 @@ func TestWhichPhasesVote(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newPhaseBank(t)
 			teach(b)
+			b.consolidate()
 			b.expect(task, routing.Reflect)
 		})
 	}
@@ -154,6 +161,7 @@ func TestHindsightDoesNotCrowdOutReflection(t *testing.T) {
 		task := fmt.Sprintf("the widget%d looks odd in panel%d, it needs a margin", i, i)
 		b.teach(1, trajectories.KindTurn, task, routing.Implement, trajectories.PhaseHindsight)
 	}
+	b.consolidate()
 	if after := b.guess(question); after.Phase != routing.Reflect || after.Confidence < before.Confidence-0.05 {
 		t.Errorf("before: %+v; after: %+v", before, after)
 	}
@@ -162,6 +170,7 @@ func TestHindsightDoesNotCrowdOutReflection(t *testing.T) {
 func TestAssentKeepsCarryingOn(t *testing.T) {
 	b := newPhaseBank(t)
 	b.teach(20, trajectories.KindTurn, "yes, go on", routing.Implement, trajectories.PhaseRecorded)
+	b.consolidate()
 	b.expect("yes, go on", routing.Continue)
 }
 
@@ -175,6 +184,7 @@ func TestAHabitCarriesToOtherSubjects(t *testing.T) {
 	} {
 		b.teach(1, trajectories.KindTurn, "groom the "+subject, routing.Judge, trajectories.PhaseRecorded)
 	}
+	b.consolidate()
 	if after := b.guess(unseen); before.Phase == routing.Judge || after.Phase != routing.Judge {
 		t.Errorf("before: %+v; after: %+v; want a change to judge", before, after)
 	}
@@ -185,6 +195,7 @@ func TestForgettingUnlearnsAPhase(t *testing.T) {
 	b := newPhaseBank(t)
 	before := b.guess(task)
 	ids := b.teach(2, trajectories.KindTurn, task, "security", trajectories.PhaseRecorded)
+	b.consolidate()
 	if _, err := b.Forget(t.Context(), ids...); err != nil {
 		t.Fatal(err)
 	}

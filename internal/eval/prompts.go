@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
 	cues "example.com/router/trajectories/feedback"
@@ -41,37 +40,37 @@ type Corrections struct {
 // A guess is the router's answer for a prompt, beside the label.
 type guess struct {
 	routing.Answer
-	label, want routing.Phase // they differ for a prompt that carries on
+	label    routing.Phase
+	previous routing.Phase // the true phase of the turn before
 }
 
-func (g guess) right() bool { return g.Phase != "" && g.Phase == g.want }
+// want returns the true phase, which differs from the label for a prompt that carries on.
+func (g guess) want() routing.Phase { return routing.Query{Previous: g.previous}.Settle(g.label) }
+
+// right reports whether the answer is the true phase. No phase is right only for a prompt
+// that carries on from a rote step, whose phase is never inherited.
+func (g guess) right() bool {
+	return g.Phase == g.want() && (g.Phase != "" || g.previous == routing.Mechanical)
+}
 
 // Prompts measures phases, corrections and cost on labelled prompts.
 func Prompts(ctx context.Context, prompts []Prompt, o Options) (*Phases, error) {
-	talks, policy := conversations(prompts), models.Policy()
+	talks := conversations(prompts)
 	p := &Phases{Prompts: len(prompts), Conversations: len(talks), Corrections: corrections(o, talks)}
-	cold, err := inLabs(ctx, o, policy, 1, func(ctx context.Context, l lab, _ int) (guesses [][]guess, err error) {
-		if p.Bills, err = l.bills(ctx, o, talks); err != nil {
+	cold, err := inLabs(ctx, o, o.Policy, 1, func(ctx context.Context, l lab, _ int) ([][]guess, error) {
+		bills, err := l.bills(ctx, o, talks)
+		if err != nil {
 			return nil, err
 		}
+		p.Bills = bills
 		return l.guess(ctx, talks)
 	})
 	if err != nil {
 		return nil, err
 	}
-	learned, err := inLabs(ctx, o, policy, folds, func(ctx context.Context, l lab, run int) ([][]guess, error) {
+	learned, err := inLabs(ctx, o, o.Policy, folds, func(ctx context.Context, l lab, run int) ([][]guess, error) {
 		train, test := o.split(len(talks), run)
-		var records []trajectories.Trajectory
-		for _, prompt := range slices.Concat(pick(talks, train)...) {
-			records = append(records, trajectories.Trajectory{
-				Kind: trajectories.KindTurn, Task: prompt.Text, Project: project,
-				Phase: prompt.Phase, PhaseSource: trajectories.PhaseRecorded,
-			})
-		}
-		if _, err := l.bank.Record(ctx, records...); err != nil {
-			return nil, err
-		}
-		if _, err := l.bank.Consolidate(ctx); err != nil {
+		if err := l.teach(ctx, slices.Concat(pick(talks, train)...)); err != nil {
 			return nil, err
 		}
 		return l.guess(ctx, pick(talks, test))
@@ -79,8 +78,25 @@ func Prompts(ctx context.Context, prompts []Prompt, o Options) (*Phases, error) 
 	if err != nil {
 		return nil, err
 	}
-	p.Cold, p.Learned = reading(o, cold[0]), reading(o, slices.Concat(learned...))
+	p.Cold = reading(o, cold[0])
+	p.Learned = reading(o, slices.Concat(learned...))
 	return p, nil
+}
+
+// teach records the phases of prompts, and consolidates, which refits the model.
+func (l lab) teach(ctx context.Context, prompts []Prompt) error {
+	var records []trajectories.Trajectory
+	for _, prompt := range prompts {
+		records = append(records, trajectories.Trajectory{
+			Kind: trajectories.KindTurn, Task: prompt.Text, Project: project,
+			Phase: prompt.Phase, PhaseSource: trajectories.PhaseRecorded,
+		})
+	}
+	if _, err := l.bank.Record(ctx, records...); err != nil {
+		return err
+	}
+	_, err := l.bank.Consolidate(ctx)
+	return err
 }
 
 // conversations groups prompts. One that names no conversation is its own.
@@ -88,9 +104,11 @@ func conversations(prompts []Prompt) (talks [][]Prompt) {
 	places := map[string]int{}
 	for _, p := range prompts {
 		if _, seen := places[p.Conversation]; !seen || p.Conversation == "" {
-			places[p.Conversation], talks = len(talks), append(talks, nil)
+			places[p.Conversation] = len(talks)
+			talks = append(talks, nil)
 		}
-		talks[places[p.Conversation]] = append(talks[places[p.Conversation]], p)
+		place := places[p.Conversation]
+		talks[place] = append(talks[place], p)
 	}
 	return talks
 }
@@ -112,8 +130,9 @@ func (l lab) guess(ctx context.Context, talks [][]Prompt) ([][]guess, error) {
 			if err != nil {
 				return nil, err
 			}
-			previous = routing.Query{Previous: previous}.Settle(p.Phase)
-			guesses[i] = append(guesses[i], guess{d.Answer, p.Phase, previous})
+			g := guess{Answer: d.Answer, label: p.Phase, previous: previous}
+			guesses[i] = append(guesses[i], g)
+			previous = g.want()
 		}
 	}
 	return guesses, nil
@@ -157,7 +176,7 @@ func corrections(o Options, talks [][]Prompt) Corrections {
 	flags := make([][]flag, len(talks))
 	for i, talk := range talks {
 		for turn, p := range talk {
-			flags[i] = append(flags[i], flag{corrects(talk, turn), p.Correction})
+			flags[i] = append(flags[i], flag{raised: corrects(talk, turn), due: p.Correction})
 		}
 	}
 	return Corrections{

@@ -17,18 +17,16 @@ import (
 	"example.com/router/trajectories/intent/linear"
 )
 
-// Momentum is the lead, in log-odds, of the phase of the turn before.
-var Momentum = 0.6
+const (
+	// momentum is the lead, in log-odds, of the phase of the turn before.
+	momentum = 0.5
 
-var (
-	// MinMechanical is the chance that a guess of mechanical needs, and maxDemanding the
+	// minMechanical is the chance that a guess of mechanical needs, and maxDemanding the
 	// most that plan, reflect and judge may have beside it. Hard work on the cheapest
 	// route is the costliest mistake.
-	MinMechanical = 0.4
-	MaxDemanding  = 0.2
-)
+	minMechanical = 0.45
+	maxDemanding  = 0.2
 
-const (
 	// sureFrom is the confidence from which a second opinion is not worth asking for.
 	sureFrom = 0.6
 
@@ -65,7 +63,8 @@ func (l *Learned) Guess(task string, previous routing.Phase, near []Neighbour) r
 	}
 
 	const minTaught = 0.3 // the chance that neighbours must give a text of unknown words
-	untaught := rank(intent.Phases(), new(Learned).chances(prompt, shipped, previous, intent.Phases()), previous)[0]
+	untaughtChances := new(Learned).chances(prompt, shipped, previous, intent.Phases())
+	untaught := rank(intent.Phases(), untaughtChances, previous)[0]
 	switch {
 	case !prompt.Familiar() && best.chance < minTaught:
 		guess.Phase = ""
@@ -92,7 +91,7 @@ func (l *Learned) chances(
 	}
 	// Work tends to go on for several turns. A rote step or a check does not.
 	if i := slices.Index(phases, previous); i >= 0 && previous != routing.Mechanical && previous != routing.Verify {
-		scores[i] += Momentum
+		scores[i] += momentum
 	}
 	return linear.Softmax(scores)
 }
@@ -116,18 +115,20 @@ func rank(phases []routing.Phase, chances []float64, previous routing.Phase) []c
 		chanceOf[phase] += chances[i]
 	}
 	demanding := chanceOf[routing.Plan] + chanceOf[routing.Reflect] + chanceOf[routing.Judge]
-	if chanceOf[routing.Mechanical] < MinMechanical || demanding > MaxDemanding {
+	if chanceOf[routing.Mechanical] < minMechanical || demanding > maxDemanding {
 		delete(chanceOf, routing.Mechanical)
 	}
 
 	// Carrying on and naming the phase that is carried on come to the same.
 	if next := previous.Next(); next != "" {
-		winner, loser := next, routing.Continue
-		if chanceOf[loser] > chanceOf[winner] {
-			winner, loser = loser, winner
+		likelier := next
+		if chanceOf[routing.Continue] > chanceOf[next] {
+			likelier = routing.Continue
 		}
-		chanceOf[winner] += chanceOf[loser]
-		delete(chanceOf, loser)
+		both := chanceOf[routing.Continue] + chanceOf[next]
+		delete(chanceOf, routing.Continue)
+		delete(chanceOf, next)
+		chanceOf[likelier] = both
 	}
 
 	var ranked []candidate
@@ -154,9 +155,6 @@ func reason(prompt intent.Prompt, phase routing.Phase) string {
 		routing.Verify:     "it asks for a check",
 		routing.Mechanical: "it asks for a rote step",
 	}[phase]
-	if gist == "" {
-		return "it is like the work before it"
-	}
 	if word := prompt.Keyword(phase); word != "" {
 		return fmt.Sprintf("%s (%q)", gist, word)
 	}

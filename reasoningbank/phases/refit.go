@@ -18,17 +18,14 @@ const (
 	// as neighbours.
 	maxRounds = 8
 
+	// examplesPerRound is about how many of the shipped examples a round fits beside its labels.
+	examplesPerRound = 400
+
 	// maxFeatures bounds the weights, which are read for each prompt.
 	maxFeatures = 6000
 
 	// maxLabelText is how many bytes of a labelled text are learned from.
 	maxLabelText = 600
-)
-
-var (
-	// ExamplesPerRound is how many of the shipped examples a round fits beside its labels.
-	ExamplesPerRound = 500
-	Sched            = linear.Schedule{Passes: 6, Rate: 0.3, Dropout: 0.3, Decay: 0.01}
 )
 
 // A Label is a past task and what is known of its phase.
@@ -104,7 +101,7 @@ func (r *Refit) fit(labels []Label) error {
 	}
 
 	// Later rounds hold older labels, and take smaller steps.
-	schedule := Sched
+	schedule := linear.Schedule{Passes: 6, Rate: 0.7, Dropout: 0.2, Decay: 0.01}
 	schedule.Rate /= math.Sqrt(float64(1 + r.rounds))
 	trainer := linear.NewTrainer(len(phases), start)
 	trainer.Fit(append(samples, examples...), schedule)
@@ -119,7 +116,7 @@ func (r *Refit) examples(phases []routing.Phase) ([]linear.Sample, error) {
 		return nil, err
 	}
 	var samples []linear.Sample
-	stride := len(all) / ExamplesPerRound
+	stride := len(all) / examplesPerRound
 	for i := r.rounds % stride; i < len(all); i += stride {
 		prompt := intent.Read(all[i].Text)
 		samples = append(samples, linear.Sample{

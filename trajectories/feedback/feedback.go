@@ -21,12 +21,16 @@ const (
 func (k Kind) String() string { return [...]string{"none", "correction", "approval"}[k] }
 
 // minChance is the chance from which a prompt is taken for a correction or an approval.
-const minChance = 0.5
+// It is over a half because a false verdict costs more than a missed one.
+const minChance = 0.6
 
 // Read returns what prompt says of the turn before it. The caller knows whether
 // there was one: the first prompt of a session corrects nothing.
-func Read(prompt string) Kind {
-	switch corrects, approves := intent.Read(prompt).Reaction(); {
+func Read(prompt string) Kind { return Of(intent.Read(prompt)) }
+
+// Of is like [Read], for a prompt that has been read already.
+func Of(prompt intent.Prompt) Kind {
+	switch corrects, approves := prompt.Reaction(); {
 	case corrects >= minChance:
 		return Correction
 	case approves >= minChance:

@@ -17,6 +17,9 @@ const (
 	veto      form = "veto"      // "don't fix it"
 	question  form = "question"  // "is it fixed?"
 	statement form = "statement" // "it is broken"
+
+	// background is a statement in a prompt that also asks for something.
+	background form = "background"
 )
 
 // A clause is a run of words that asks for or says one thing.
@@ -26,6 +29,8 @@ type clause struct {
 	frame string   // the words that make it a request, such as "can you"
 	body  []string // from its head on, without the openers and the frame
 }
+
+func (c clause) asks() bool { return c.form == request || c.form == question }
 
 // Stand-ins for tokens whose spelling says nothing of the phase.
 const (
@@ -146,10 +151,19 @@ func parse(text []string, asked bool) clause {
 		c.form = question
 	case verbClass(head) != "" && !isNoun(body):
 		c.form = request
+	case !asked && isUnknownVerb(head, next):
+		c.form = request
 	case asked, role == questioning && head != "when", role == auxiliary, role == modal && follower == subject:
 		c.form = question
 	}
 	return c
+}
+
+// isUnknownVerb reports whether a word that the lexicon lacks gives an order, as in
+// "shrink the header".
+func isUnknownVerb(word, next string) bool {
+	unknown := classOf(word) == "" && ending(word) == "" && !words.IsStop(word) && !strings.HasPrefix(word, "<")
+	return unknown && (functionClass(next) == determiner || next == "it" || next == "them")
 }
 
 // isNoun reports whether a word that could be a verb starts a statement, as in

@@ -12,7 +12,7 @@ import (
 )
 
 // The Euclidean length of each group of features.
-var (
+const (
 	grammarLength    = 1.0
 	vocabularyLength = 1.3
 	openingLength    = 0.8
@@ -23,8 +23,12 @@ var (
 // fixed length, so that a long paste cannot drown the sentence that asks for something.
 func features(all []clause) []linear.Feature {
 	var grammar, vocabulary, opening group
+	asks := slices.ContainsFunc(all, clause.asks)
 	for i, c := range all {
 		weight := prominence(c, i, len(all))
+		if asks && c.form == statement {
+			c.form = background
+		}
 		grammar.addClause(c, weight)
 		vocabulary.addWords(c, weight)
 	}
@@ -41,7 +45,7 @@ func features(all []clause) []linear.Feature {
 // want in a request or a question, at the start or the end.
 func prominence(c clause, i, n int) float32 {
 	weight := float32(1)
-	if c.form != request && c.form != question {
+	if !c.asks() {
 		weight = 0.75
 	}
 	if i > 1 && i < n-2 {
@@ -152,6 +156,13 @@ func (g *group) addOutline(all []clause) {
 	g.add(0.7, "size", size)
 	g.add(0.5, "size", size, demand, mood)
 	g.add(0.5, "last", string(last))
+	for _, c := range slices.Backward(all) {
+		if c.asks() {
+			g.add(0.7, "last ask", string(c.form), string(classOf(c.body[0])))
+			g.add(0.7, "last head", string(c.form), c.body[0])
+			break
+		}
+	}
 	g.add(1, "substance", strconv.Itoa(min(substance(all), 3)))
 }
 
@@ -197,8 +208,8 @@ func (g *group) addWords(c clause, weight float32) {
 	}
 }
 
-// addOpening adds the cues of the first clauses, alone and in pairs. People react to
-// the turn before first, and what comes late in a prompt is a new request or a paste.
+// addOpening adds the cues of the first clauses, alone and in pairs. They show what it
+// says of the turn before.
 func (g *group) addOpening(all []clause) {
 	const (
 		maxWords = 40
@@ -238,23 +249,31 @@ func (g *group) addOpening(all []clause) {
 	}
 }
 
-// scaled returns the group's distinct features, each at its greatest weight,
-// scaled together to the given Euclidean length.
-func (g group) scaled(length float64) []linear.Feature {
+// distinct returns each of the group's features once, at its greatest weight.
+func (g group) distinct() group {
 	slices.SortFunc(g, func(a, b linear.Feature) int {
 		if a.Key != b.Key {
 			return cmp.Compare(a.Key, b.Key)
 		}
 		return cmp.Compare(b.Value, a.Value)
 	})
-	g = slices.CompactFunc(g, func(a, b linear.Feature) bool { return a.Key == b.Key })
+	return slices.CompactFunc(g, func(a, b linear.Feature) bool { return a.Key == b.Key })
+}
+
+// scaled returns the group's distinct features, scaled together to a Euclidean length.
+func (g group) scaled(length float64) group {
+	g = g.distinct()
 	var sum float64
 	for _, f := range g {
 		sum += float64(f.Value * f.Value)
 	}
-	scale := float32(length / math.Sqrt(sum))
+	return g.times(float32(length / math.Sqrt(sum)))
+}
+
+// times multiplies the weights in place, and returns the group.
+func (g group) times(factor float32) group {
 	for i := range g {
-		g[i].Value *= scale
+		g[i].Value *= factor
 	}
 	return g
 }

@@ -21,20 +21,24 @@ func translate(sentence []string) []string {
 	french := 5*foreign >= len(sentence) // one word in many may be English too, as "installer" is
 	out := make([]string, 0, len(sentence))
 	for len(sentence) > 0 {
-		translation, n := []string{cmp.Or(english(sentence[0]), sentence[0])}, 1
+		translation := []string{cmp.Or(english(sentence[0]), sentence[0])}
+		n := 1
 		if len(sentence) > 1 && sentence[0][0] >= utf8.RuneSelf {
 			if word := english(sentence[0] + sentence[1]); word != "" { // two glyphs
-				translation, n = []string{word}, 2
+				translation = []string{word}
+				n = 2
 			}
 		} else if french {
 			for _, idiom := range idioms {
 				if size := phraseLength(sentence, idiom.french); size > 0 {
-					translation, n = strings.Fields(idiom.english), size
+					translation = strings.Fields(idiom.english)
+					n = size
 					break
 				}
 			}
 		}
-		out, sentence = append(out, translation...), sentence[n:]
+		out = append(out, translation...)
+		sentence = sentence[n:]
 	}
 	return out
 }
@@ -59,7 +63,7 @@ var idioms = [...]struct{ french, english string }{
 
 // phraseLength returns how many words a phrase has, or 0 if text does not start with it.
 func phraseLength(text []string, phrase string) (n int) {
-	if len(text) == 0 || !strings.HasPrefix(phrase, text[0]) {
+	if len(text) == 0 || phrase[0] != text[0][0] {
 		return 0
 	}
 	for word := range strings.SplitSeq(phrase, " ") {

@@ -17,17 +17,10 @@ import (
 
 //go:generate go test -run ^TestWeightsAreCurrent$ -update
 
-var (
-	//go:embed phases.bin
-	phaseRows string
-
-	//go:embed reactions.bin
-	reactionRows string
-)
+//go:embed phases.bin
+var phaseRows string
 
 func phaseWeights() linear.Table { return linear.Table{Classes: PhaseCount, Rows: phaseRows} }
-
-func reactionWeights() linear.Table { return linear.Table{Classes: int(unclear), Rows: reactionRows} }
 
 // PhaseCount is how many phases have examples.
 const PhaseCount = 9
@@ -39,16 +32,6 @@ func Phases() []routing.Phase {
 		routing.Write, routing.Explore, routing.Verify, routing.Mechanical,
 	}
 }
-
-// A reaction is what a prompt says of the turn before it.
-type reaction int
-
-const (
-	neutral reaction = iota
-	correction
-	approval
-	unclear // marks an example whose words do not tell; it is no class of the model
-)
 
 // A Prompt is a text that has been read.
 type Prompt struct {
@@ -67,7 +50,7 @@ func (p Prompt) Features() []linear.Feature { return p.features }
 
 // temperature softens the scores of phases. Real prompts are more ambiguous than the
 // examples, which would otherwise make a guess overconfident.
-var temperature = 1.25
+const temperature = 1.35
 
 // Scores returns the log-odds of each of [Phases], up to a constant.
 func (p Prompt) Scores() []float64 {
@@ -85,13 +68,6 @@ func (p Prompt) Phase() routing.Phase {
 	}
 	scores := p.Scores()
 	return Phases()[slices.Index(scores, slices.Max(scores))]
-}
-
-// Reaction returns the chances that the prompt corrects the turn before it, and that
-// it approves of it.
-func (p Prompt) Reaction() (corrects, approves float64) {
-	chances := linear.Softmax(reactionWeights().Scores(p.features...))
-	return chances[correction], chances[approval]
 }
 
 // Familiar reports whether the lexicon or the examples know enough of the prompt's

@@ -172,6 +172,20 @@ func topic(word string) class {
 		"helper", "handler", "endpoint", "component", "module", "package", "flag", "parameter", "argument", "constant",
 		"button", "logic", "feature", "script":
 		return "code"
+	case "page", "pages", "screen", "tab", "tabs", "modal", "dialog", "sidebar", "navbar", "header", "footer", "menu",
+		"dropdown", "tooltip", "toast", "icon", "icons", "badge", "card", "cards", "banner", "panel", "form", "input",
+		"checkbox", "toggle", "label", "chart", "table", "column", "columns", "row", "rows", "buttons", "ui", "layout",
+		"view", "widget", "spinner", "logo", "popup", "drawer", "avatar", "link", "links", "title", "dashboard":
+		return "screen"
+	case "color", "colors", "colour", "colours", "font", "padding", "margin", "spacing", "border", "background", "width",
+		"height", "size", "bigger", "smaller", "larger", "wider", "darker", "lighter", "bold", "centered", "aligned",
+		"blue", "grey", "gray", "shadow", "rounded", "css", "style", "styling", "theme", "hover", "px", "top", "bottom":
+		return "style"
+	case "server", "servers", "docker", "container", "containers", "prod", "production", "staging", "npm", "pnpm", "yarn",
+		"pip", "vercel", "release", "version", "deployment", "dependencies", "port", "localhost":
+		return "operations"
+	case "status", "progress", "remaining", "left", "pending", "latest", "current", "available":
+		return "progress"
 	case "file", "files", "folder", "directory", "dir":
 		return "file"
 	case "still", "again", "anymore":

@@ -206,7 +206,7 @@ func disowned(before []string, f form) bool {
 			"simulate", "simulates", "sure", "ensure", "avoid", "prevent", "without", "dont", "never", "was":
 			return true
 		case "not", "no", "isnt", "neednt", "nothing", "doesnt", "didnt", "wont", "stop":
-			if distance <= 4 {
+			if distance <= 4 && !slices.Contains(before[i:], "and") {
 				return true
 			}
 		case "i", "dev", "local", "staging", "test", "preview", "my", "docs", "scroll", "move", "take", "shut":

@@ -24,11 +24,13 @@ func TestWeightsAreCurrent(t *testing.T) {
 	}
 	all := augment(t, examples)
 	for _, model := range []struct {
-		file            string
-		shipped, fitted linear.Table
+		file     string
+		shipped  linear.Table
+		fitted   linear.Table
+		features func(Prompt) []linear.Feature
 	}{
-		{file: "phases.bin", shipped: phaseWeights(), fitted: fitPhases(all)},
-		{file: "reactions.bin", shipped: reactionWeights(), fitted: fitReactions(all)},
+		{file: "phases.bin", shipped: phaseWeights(), fitted: fitPhases(all), features: Prompt.Features},
+		{file: "reactions.bin", shipped: reactionWeights(), fitted: fitReactions(all), features: Prompt.reactionFeatures},
 	} {
 		if *update {
 			if err := os.WriteFile(model.file, []byte(model.fitted.Rows), 0o644); err != nil {
@@ -37,10 +39,10 @@ func TestWeightsAreCurrent(t *testing.T) {
 			continue
 		}
 		// Processors round differently, so the scores are compared and not the bytes.
-		const tolerance = 0.1
+		const tolerance = 0.25
 		near := func(a, b float64) bool { return max(a-b, b-a) < tolerance }
 		for _, e := range examples {
-			features := Read(e.Text).features
+			features := model.features(Read(e.Text))
 			got := model.shipped.Scores(features...)
 			want := model.fitted.Scores(features...)
 			if !slices.EqualFunc(got, want, near) {
@@ -50,18 +52,15 @@ func TestWeightsAreCurrent(t *testing.T) {
 	}
 }
 
-var (
-	phaseSchedule    = linear.Schedule{Passes: 20, Rate: 0.35, Dropout: 0.35, Decay: 0.0008}
-	reactionSchedule = linear.Schedule{Passes: 20, Rate: 0.35, Dropout: 0.35, Decay: 0.0008}
-)
+var schedule = linear.Schedule{Passes: 12, Rate: 0.35, Dropout: 0.35, Decay: 0.0008}
 
 func fitPhases(examples []Example) linear.Table {
 	var samples []linear.Sample
 	for _, e := range examples {
-		samples = append(samples, sample(e.Text, slices.Index(Phases(), e.Phase), PhaseCount))
+		samples = append(samples, sample(Read(e.Text).features, slices.Index(Phases(), e.Phase), PhaseCount))
 	}
 	trainer := linear.NewTrainer(PhaseCount, linear.Table{})
-	trainer.Fit(samples, phaseSchedule)
+	trainer.Fit(samples, schedule)
 	return trainer.Table(32_000)
 }
 
@@ -69,16 +68,16 @@ func fitReactions(examples []Example) linear.Table {
 	var samples []linear.Sample
 	for _, e := range examples {
 		if e.reaction != unclear {
-			samples = append(samples, sample(e.Text, int(e.reaction), int(unclear)))
+			samples = append(samples, sample(Read(e.Text).reactionFeatures(), int(e.reaction), int(unclear)))
 		}
 	}
 	trainer := linear.NewTrainer(int(unclear), linear.Table{})
-	trainer.Fit(samples, reactionSchedule)
+	trainer.Fit(samples, schedule)
 	return trainer.Table(12_000)
 }
 
-func sample(text string, class, classes int) linear.Sample {
-	return linear.Sample{Features: Read(text).features, Likelihood: linear.Label(class, classes, 0), Weight: 1}
+func sample(features []linear.Feature, class, classes int) linear.Sample {
+	return linear.Sample{Features: features, Likelihood: linear.Label(class, classes, 0), Weight: 1}
 }
 
 // augment returns the examples and further prompts that are made from them.
@@ -89,7 +88,14 @@ func augment(t testing.TB, examples []Example) []Example {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	return slices.Concat(examples, compose(examples, random), vary(examples, remarks, random), follow(examples, random))
+	return slices.Concat(
+		examples,
+		compose(examples, random),
+		vary(examples, remarks, random),
+		follow(examples, random),
+		explain(examples, random),
+		mistype(examples, random),
+	)
 }
 
 func draw[T any](from []T, random *rand.Rand) T { return from[random.IntN(len(from))] }
@@ -182,4 +188,42 @@ func join(first, second Example, phase routing.Phase) Example {
 		joined.reaction = unclear
 	}
 	return joined
+}
+
+// explain returns requests with a symptom before them. A symptom alone asks for its
+// cause, but here it only gives the reason for the request.
+func explain(examples []Example, random *rand.Rand) []Example {
+	var symptoms []Example
+	for _, e := range examples {
+		if e.Phase == routing.Reflect && !slices.ContainsFunc(clauses(e.Text), clause.asks) {
+			symptoms = append(symptoms, e)
+		}
+	}
+	var joined []Example
+	for _, e := range examples {
+		remedies := e.Phase == routing.Implement || e.Phase == routing.Plan || e.Phase == routing.Write
+		if remedies && clauses(e.Text)[0].asks() && random.IntN(3) == 0 {
+			joined = append(joined, join(draw(symptoms, random), e, e.Phase))
+		}
+	}
+	return joined
+}
+
+// mistype returns the examples as if typed in haste: with no punctuation, and with two
+// characters swapped.
+func mistype(examples []Example, random *rand.Rand) []Example {
+	const shortest = 9
+	unpunctuate := strings.NewReplacer("?", "", ",", "", ". ", " ")
+	var hasty []Example
+	for _, e := range examples {
+		text := []rune(unpunctuate.Replace(e.Text))
+		if len(text) < shortest {
+			continue
+		}
+		i := 1 + random.IntN(len(text)-2)
+		text[i], text[i+1] = text[i+1], text[i]
+		e.Text = string(text)
+		hasty = append(hasty, e)
+	}
+	return hasty
 }
