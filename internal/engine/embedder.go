@@ -41,10 +41,6 @@ func kindOf(c config.Embedder) EmbedderKind {
 	return EmbedderBuiltin
 }
 
-func (u *user) embedder(c config.Config) (embed.Embedder, error) {
-	return bankEmbedder(c.Embedder, u.Home, u.Getenv, u.Now)
-}
-
 // bankEmbedder returns the embedder for a bank in the router's home. An endpoint is
 // behind a circuit breaker, since prompts wait for it.
 func bankEmbedder(
@@ -71,9 +67,6 @@ func (e *Engine) Embedder() (embed.Embedder, error) {
 	}
 	return openEmbedder(c.Embedder, e.Home, e.Getenv)
 }
-
-// PatientEmbedder is the old name of [Engine.Embedder].
-func (e *Engine) PatientEmbedder() (embed.Embedder, error) { return e.Embedder() }
 
 // openEmbedder returns the embedder that the config asks for. It downloads nothing.
 func openEmbedder(c config.Embedder, home string, getenv func(string) string) (embed.Embedder, error) {

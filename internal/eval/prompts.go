@@ -41,16 +41,14 @@ type Corrections struct {
 type guess struct {
 	routing.Answer
 	label    routing.Phase
+	want     routing.Phase // the true phase; it differs from the label for a prompt that carries on
 	previous routing.Phase // the true phase of the turn before
 }
-
-// want returns the true phase, which differs from the label for a prompt that carries on.
-func (g guess) want() routing.Phase { return routing.Query{Previous: g.previous}.Settle(g.label) }
 
 // right reports whether the answer is the true phase. No phase is right only for a prompt
 // that carries on from a rote step, whose phase is never inherited.
 func (g guess) right() bool {
-	return g.Phase == g.want() && (g.Phase != "" || g.previous == routing.Mechanical)
+	return g.Phase == g.want && (g.Phase != "" || g.previous == routing.Mechanical)
 }
 
 // Prompts measures phases, corrections and cost on labelled prompts.
@@ -130,9 +128,9 @@ func (l lab) guess(ctx context.Context, talks [][]Prompt) ([][]guess, error) {
 			if err != nil {
 				return nil, err
 			}
-			g := guess{Answer: d.Answer, label: p.Phase, previous: previous}
-			guesses[i] = append(guesses[i], g)
-			previous = g.want()
+			want := routing.Query{Previous: previous}.Settle(p.Phase)
+			guesses[i] = append(guesses[i], guess{Answer: d.Answer, label: p.Phase, want: want, previous: previous})
+			previous = want
 		}
 	}
 	return guesses, nil

@@ -20,9 +20,9 @@ const MinSimilarity = 0.4
 
 const (
 	// At evenSimilarity a neighbour weighs as much as the prompt's own words. Its
-	// weight grows with the cube of its lead over MinSimilarity, to 27 for the
+	// weight grows with the cube of its lead over MinSimilarity, to 12 for the
 	// very same text.
-	evenSimilarity = 0.6
+	evenSimilarity = 0.66
 
 	// overlapPower discounts a neighbour that shares the prompt's subject and asks
 	// for something else, as "fix the login test" does for "why does it flake?".

@@ -22,7 +22,7 @@ func (k Kind) String() string { return [...]string{"none", "correction", "approv
 
 // minChance is the chance from which a prompt is taken for a correction or an approval.
 // It is over a half because a false verdict costs more than a missed one.
-const minChance = 0.6
+const minChance = 0.65
 
 // Read returns what prompt says of the turn before it. The caller knows whether
 // there was one: the first prompt of a session corrects nothing.

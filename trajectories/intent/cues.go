@@ -5,7 +5,7 @@ package intent
 func cueOf(word string) string {
 	switch word {
 	case "no", "now", "still", "again", "same", "but", "why", "instead", "actually", "also", "your", "nothing",
-		"anymore", "before", "should", "what", "only", "back":
+		"anymore", "before", "should", "what", "only", "back", "my":
 		return word
 	case "nope", "non", "nein":
 		return "nope"

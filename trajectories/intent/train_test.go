@@ -22,15 +22,15 @@ func TestWeightsAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	all := augment(t, examples)
+	phases, reactions := fit(augment(t, examples))
 	for _, model := range []struct {
 		file     string
 		shipped  linear.Table
 		fitted   linear.Table
 		features func(Prompt) []linear.Feature
 	}{
-		{file: "phases.bin", shipped: phaseWeights(), fitted: fitPhases(all), features: Prompt.Features},
-		{file: "reactions.bin", shipped: reactionWeights(), fitted: fitReactions(all), features: Prompt.reactionFeatures},
+		{file: "phases.bin", shipped: phaseWeights(), fitted: phases, features: Prompt.Features},
+		{file: "reactions.bin", shipped: reactionWeights(), fitted: reactions, features: Prompt.reactionFeatures},
 	} {
 		if *update {
 			if err := os.WriteFile(model.file, []byte(model.fitted.Rows), 0o644); err != nil {
@@ -52,28 +52,23 @@ func TestWeightsAreCurrent(t *testing.T) {
 	}
 }
 
-var schedule = linear.Schedule{Passes: 12, Rate: 0.35, Dropout: 0.35, Decay: 0.0008}
-
-func fitPhases(examples []Example) linear.Table {
-	var samples []linear.Sample
+// fit returns the weights for phases and for reactions.
+func fit(examples []Example) (phases, reactions linear.Table) {
+	var phaseSamples, reactionSamples []linear.Sample
 	for _, e := range examples {
-		samples = append(samples, sample(Read(e.Text).features, slices.Index(Phases(), e.Phase), PhaseCount))
-	}
-	trainer := linear.NewTrainer(PhaseCount, linear.Table{})
-	trainer.Fit(samples, schedule)
-	return trainer.Table(32_000)
-}
-
-func fitReactions(examples []Example) linear.Table {
-	var samples []linear.Sample
-	for _, e := range examples {
+		prompt := Read(e.Text)
+		phaseSamples = append(phaseSamples, sample(prompt.features, slices.Index(Phases(), e.Phase), PhaseCount))
 		if e.reaction != unclear {
-			samples = append(samples, sample(Read(e.Text).reactionFeatures(), int(e.reaction), int(unclear)))
+			reactionSamples = append(reactionSamples, sample(prompt.reactionFeatures(), int(e.reaction), int(unclear)))
 		}
 	}
-	trainer := linear.NewTrainer(int(unclear), linear.Table{})
-	trainer.Fit(samples, schedule)
-	return trainer.Table(12_000)
+	return fitTable(phaseSamples, PhaseCount, 32_000), fitTable(reactionSamples, int(unclear), 12_000)
+}
+
+func fitTable(samples []linear.Sample, classes, maxFeatures int) linear.Table {
+	trainer := linear.NewTrainer(classes, linear.Table{})
+	trainer.Fit(samples, linear.Schedule{Passes: 5, Rate: 0.2, Dropout: 0.35, Decay: 0.0008})
+	return trainer.Table(maxFeatures)
 }
 
 func sample(features []linear.Feature, class, classes int) linear.Sample {
@@ -88,14 +83,21 @@ func augment(t testing.TB, examples []Example) []Example {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	return slices.Concat(
-		examples,
-		compose(examples, random),
-		vary(examples, remarks, random),
-		follow(examples, random),
-		explain(examples, random),
-		mistype(examples, random),
-	)
+	// Several draws, each seen a few times, leave less to chance than one seen often.
+	const draws = 4
+	var all []Example
+	for range draws {
+		all = slices.Concat(
+			all,
+			examples,
+			compose(examples, random),
+			vary(examples, remarks, random),
+			follow(examples, random),
+			explain(examples, random),
+			mistype(examples, random),
+		)
+	}
+	return all
 }
 
 func draw[T any](from []T, random *rand.Rand) T { return from[random.IntN(len(from))] }
