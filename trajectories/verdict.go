@@ -58,7 +58,7 @@ const (
 	SignApproval   Sign = "approval"   // the next prompt approved of it
 	SignAccepted   Sign = "accepted"   // the user had its plan or proposal carried out
 	SignCommitted  Sign = "committed"  // the user then committed or merged its work
-	SignDone       Sign = "done"       // the commit or push that it was asked for went through
+	SignDone       Sign = "done"       // it took a rote step, such as a commit, which went through
 	SignCorrection Sign = "correction" // the next prompt corrected it
 	SignDiscarded  Sign = "discarded"  // its changes were thrown away
 	SignResent     Sign = "resent"     // the same task went to another sub-agent

@@ -13,6 +13,7 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/learn"
 	"example.com/router/internal/textio"
+	"example.com/router/internal/tune"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 )
@@ -61,7 +62,34 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 	if opts.Transcripts != "" {
 		sources += " and " + opts.Transcripts
 	}
-	return c.print(summary, func(p *ui.Page) { printSummary(p, sources, summary) })
+	result := pretrainResult{Summary: summary}
+	if result.Tune, err = c.tuneAnswer(ctx, summary); err != nil {
+		c.warn("could not work out what each setting would cost: %v", err)
+	}
+	return c.print(result, func(p *ui.Page) {
+		printSummary(p, sources, summary)
+		if result.Tune != "" {
+			p.Printf("")
+			p.Text(ui.Plain, "%s", result.Tune)
+		}
+	})
+}
+
+// A pretrainResult is what was learned, and what the user may want to do next.
+type pretrainResult struct {
+	learn.Summary
+	Tune string `json:"tune,omitempty"` // the answer of router tune, in one line
+}
+
+func (c *console) tuneAnswer(ctx context.Context, s learn.Summary) (string, error) {
+	tuner, err := tune.For(ctx, c.engine)
+	if err != nil {
+		return "", err
+	}
+	if s.Transcripts > 0 {
+		return tuner.FreshLine(ctx)
+	}
+	return tuner.Line(ctx)
 }
 
 func printSummary(p *ui.Page, sources string, s learn.Summary) {
@@ -117,6 +145,7 @@ func describeAttempts(s learn.Summary, attempts int) *ui.Table {
 	t.Row(ui.Plain, "verdicts", fmt.Sprintf("%s succeeded, %s failed, %s unknown",
 		textio.Count(s.Successes), textio.Count(s.Failures), textio.Count(attempts-s.Successes-s.Failures)))
 	t.Row(ui.Plain, "phases", cmp.Or(strings.Join(phases, ", "), "none that their actions show"))
-	t.Row(ui.Plain, "tokens", textio.Count(s.Tokens.Prompt()+s.Tokens.Output)+", or "+textio.USD(s.Cost)+" at list price")
+	tokens := textio.Count(s.Tokens.Prompt() + s.Tokens.Output)
+	t.Row(ui.Plain, "tokens", tokens+", or "+textio.USD(s.Cost)+" at list price")
 	return &t
 }

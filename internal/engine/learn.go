@@ -7,10 +7,8 @@ import (
 	"io/fs"
 	"os"
 
-	"example.com/router/internal/host/claudecode/transcript"
 	"example.com/router/internal/learn"
 	"example.com/router/internal/privacy"
-	"example.com/router/internal/session"
 	"example.com/router/trajectories"
 )
 
@@ -24,18 +22,8 @@ func (e *Engine) learner(ctx context.Context) (*learn.Learner, error) {
 	if err != nil {
 		return nil, err
 	}
-	journals := func(id string) (learn.Journal, error) {
-		j, err := e.Sessions().Journal(id)
-		return journalWithoutOff{j}, err
-	}
-	return learn.New(bank, transcript.NewSource(e.Host.Dir()), journals, e.Gate(), c.Policy), nil
-}
-
-type journalWithoutOff struct{ session.Journal }
-
-func (j journalWithoutOff) Off(key string) bool {
-	marked, ok := any(j.Journal).(interface{ Off(string) bool })
-	return ok && marked.Off(key)
+	journals := func(id string) (learn.Journal, error) { return e.Sessions().Journal(id) }
+	return learn.New(bank, e.Host.Transcripts(), journals, e.Gate(), c.Policy), nil
 }
 
 // Pretrain learns from a project's past sessions, commits and files, as far as they
@@ -66,7 +54,11 @@ func (e *Engine) Pretrain(ctx context.Context, opts learn.Options) (learn.Summar
 	if err != nil {
 		return learn.Summary{}, err
 	}
-	return learner.Pretrain(ctx, opts)
+	summary, err := learner.Pretrain(ctx, opts)
+	if err != nil {
+		return summary, err
+	}
+	return summary, e.NoteModels(summary.Models...)
 }
 
 func needFolder(path string) error {

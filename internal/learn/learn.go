@@ -65,6 +65,8 @@ type Summary struct {
 	Tokens routing.Tokens `json:"tokens"` // newly counted
 	Cost   float64        `json:"cost"`   // their list price in USD
 
+	Models []routing.Model `json:"-"` // that answered
+
 	Notes []string `json:"notes"` // what could not be read, and why
 }
 

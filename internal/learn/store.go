@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
@@ -126,6 +127,9 @@ func (r *run) count(t trajectories.Trajectory, counts reasoningbank.WriteCounts,
 		r.Agents = r.Agents.Add(counts)
 	} else {
 		r.Turns = r.Turns.Add(counts)
+	}
+	if !slices.Contains(r.Models, t.Route.Model) {
+		r.Models = append(r.Models, t.Route.Model)
 	}
 	r.spent = r.spent.Add(fresh)
 	r.Tokens = r.spent.Tokens

@@ -1,11 +1,14 @@
 package judge
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"example.com/router/routing"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/intent"
 	"example.com/router/trajectories/redact"
 )
 
@@ -33,6 +36,7 @@ type Attempt struct {
 
 	task       string
 	prompt     remark
+	guess      routing.Phase
 	background Background
 
 	edits     int                 // of files other than prose
@@ -41,24 +45,30 @@ type Attempt struct {
 	written   map[uint32]bool // lines, each with its file
 	removed   map[uint32]bool
 
-	runs      []run
-	did       action // what its commands do
-	succeeded action // what those of them do that went through
-	commits   []trajectories.Commit
-	discarded []string // paths whose earlier changes it threw away
+	runs        []run
+	did         action // what its commands do
+	succeeded   action // what those of them do that went through
+	choreFailed bool   // the latest
+	commits     []trajectories.Commit
+	discarded   []string // paths whose earlier changes it threw away
 }
 
 // Begin starts an attempt at a task. prompt is all that the person typed since
 // the turn before, and is empty for a sub-agent.
 func Begin(task, prompt string) *Attempt {
 	a := &Attempt{task: task, written: map[uint32]bool{}, removed: map[uint32]bool{}}
-	if prompt == "" {
-		a.prompt = readTask(task)
-	} else {
-		a.prompt = readRemark(prompt)
+	words := intent.Read(cmp.Or(prompt, task))
+	a.guess = words.Phase()
+	a.prompt = readTask(cmp.Or(prompt, task))
+	if prompt != "" {
+		a.prompt.react(prompt, words)
 	}
 	return a
 }
+
+// Guess returns the phase that the words of its task suggest, which may be
+// [routing.Continue] or none.
+func (a *Attempt) Guess() routing.Phase { return a.guess }
 
 // Edit adds the replacement of one text with another in a file. A path inside the
 // project is from its root, with forward slashes.
@@ -92,6 +102,9 @@ func (a *Attempt) Edit(file string, inside bool, before, after string) {
 func (a *Attempt) Run(line string, exit int, output func() string) {
 	s := readScript(line)
 	a.did |= s.actions
+	if s.actions&chores != 0 {
+		a.choreFailed = exit != 0
+	}
 	if exit == 0 {
 		a.succeeded |= s.actions
 		if len(a.files) == 0 {

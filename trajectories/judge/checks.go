@@ -95,7 +95,7 @@ func (a *Attempt) blame(r run) blame {
 		return blameUnclear
 	case before.wouldHaveShown(r):
 		return blameBroke
-	case r.families != lints && a.concerns(r):
+	case a.concerns(r):
 		return blameLikely
 	}
 	return blameUnclear
@@ -131,9 +131,11 @@ func (a *Attempt) expectsFailure() bool {
 	return a.prompt.wantsFailingTest || a.changedOnlyTests() && !a.prompt.mendsChecks && !a.background.Retry
 }
 
-// concerns reports whether what fails in r is what the attempt worked on.
+// concerns reports whether what fails in r is what the attempt worked on. A
+// linter warns of old lines in a file as well as of new ones.
 func (a *Attempt) concerns(r run) bool {
-	return slices.ContainsFunc(r.files, a.changed) || r.isAbout(a.prompt.subject.with(a.fileWords(), maxTopic))
+	inChangedFile := r.families != lints && slices.ContainsFunc(r.files, a.changed)
+	return inChangedFile || r.isAbout(a.prompt.subject.with(a.fileWords(), maxTopic))
 }
 
 // isAbout reports whether a failing test is named for a subject.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/router/routing"
 	"example.com/router/trajectories"
 	"example.com/router/trajectories/feedback"
 )
@@ -44,12 +45,19 @@ func (a *Attempt) Verdict(later []*Attempt) trajectories.Verdict {
 		return Committed()
 	case own.Sign != "":
 		return own
-	case a.prompt.ships && a.succeeded&ships != 0 && a.edits == 0:
-		return success(trajectories.SignDone, "the commit or push that it was asked for went through")
+	case a.didRoteStep():
+		return success(trajectories.SignDone, "the rote step that it took went through")
 	case len(sequel) > 0 && a.acceptedBy(sequel[0]):
 		return success(trajectories.SignAccepted, "the user had its proposal carried out")
 	}
 	return own
+}
+
+// didRoteStep reports whether the attempt changed no file, and its last commit, push
+// or other chore went through.
+func (a *Attempt) didRoteStep() bool {
+	isRote := a.succeeded&ships != 0 || a.Phase() == routing.Mechanical
+	return isRote && len(a.files) == 0 && !a.choreFailed && len(a.failing()) == 0
 }
 
 // sequel returns the turns that build on the attempt, in order. It leaves out
@@ -67,12 +75,14 @@ func (a *Attempt) sequel(later []*Attempt) []*Attempt {
 // correctedBy reports whether a later turn began by correcting the attempt. Where
 // the words leave open what they are about, the lines that it changed tell.
 func (a *Attempt) correctedBy(next *Attempt) bool {
-	if next.Follows != a || next.prompt.says != feedback.Correction || next.prompt.changesMind {
+	const suspicious = 0.25 // the chance of a correction that rewritten lines confirm
+	p := next.prompt
+	if next.Follows != a || p.changesMind || p.corrects < suspicious {
 		return false
 	}
 	recap := a.Recap()
-	return recap.correctedBy(next.prompt) || next.rewrites(a) ||
-		next.touches(a) && recap.Checks == "" && !next.prompt.movesOn
+	returnsToIt := next.touches(a) && recap.Checks == "" && p.says == feedback.Correction
+	return recap.correctedBy(p) || !p.movesOn && (next.rewrites(a) || returnsToIt)
 }
 
 // discardedIn reports whether the attempt's changes were thrown away before any
@@ -128,7 +138,7 @@ func (a *Attempt) committedIn(sequel []*Attempt) bool {
 // acceptedBy reports whether the attempt changed no code, and the user then said
 // yes to what it proposed and that was done.
 func (a *Attempt) acceptedBy(next *Attempt) bool {
-	acted := len(next.files) > 0 || next.Delegated || next.succeeded&ships != 0
+	acted := len(next.files) > 0 || next.Delegated || next.succeeded&(chores|other) != 0
 	return a.edits == 0 && next.prompt.assents && acted
 }
 

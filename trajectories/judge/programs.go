@@ -111,6 +111,9 @@ func toolchain(program string, names []string) (action, family) {
 func unwrap(args []string) []string {
 	for len(args) > 1 {
 		if wrapped, ok := shellargs.Unwrap(args); ok {
+			if args[0] == "command" && wrapped.Has("v V") {
+				return []string{"which"}
+			}
 			args = wrapped.Argv
 			continue
 		}

@@ -8,13 +8,15 @@ import (
 	"example.com/router/internal/shellargs"
 	"example.com/router/internal/textio"
 	"example.com/router/trajectories/feedback"
+	"example.com/router/trajectories/intent"
 )
 
 // A remark is what a prompt asks for, and how it stands to the turn before.
 // Package feedback says whether its words correct; this says what they are about.
 type remark struct {
-	says    feedback.Kind
-	subject set
+	says     feedback.Kind
+	corrects float64 // the chance that its words do
+	subject  set
 
 	pointsBack   bool // it opens on "that" or "no", or speaks of what the model did
 	persists     bool // "still", "again"
@@ -36,8 +38,13 @@ type remark struct {
 // readRemark reads what a person typed after a turn.
 func readRemark(prompt string) remark {
 	r := readTask(prompt)
-	r.says = feedback.Read(prompt)
+	r.react(prompt, intent.Read(prompt))
 	return r
+}
+
+func (r *remark) react(text string, p intent.Prompt) {
+	r.says = feedback.Read(text)
+	r.corrects, _ = p.Reaction()
 }
 
 // readTask reads a task that says nothing of a turn before it.
@@ -62,6 +69,9 @@ func (r *remark) readRequest(said []string) {
 	for i, word := range said {
 		r.namesChecks |= checksNamedBy(word)
 		r.reportsFault = r.reportsFault || isFaultWord(word)
+		if !isMendWord(word) && word != "make" && word != "get" {
+			continue
+		}
 		if isNegated(said, i) {
 			r.setsAside = r.setsAside || isMendWord(word)
 			continue
@@ -76,7 +86,7 @@ func (r *remark) readRequest(said []string) {
 			r.asksToMend = true
 			bare := len(object) == 0 || shellargs.Listed("it them that this those these", object[0]) && len(object) < 3
 			r.mendsChecks = r.mendsChecks || ofChecks || bare && r.namesChecks != 0
-		case word == "make" || word == "get":
+		default:
 			passes := slices.ContainsFunc(said[i:min(len(said), i+2*reach)], func(word string) bool {
 				return shellargs.Listed("pass passing green", word)
 			})
@@ -97,6 +107,7 @@ func (r *remark) readRequest(said []string) {
 // readStance finds how a prompt stands to the turn before it.
 func (r *remark) readStance(said []string) {
 	const fillers = "oh ok okay hmm hm um well so but ugh ah sorry please mais"
+	const sentence = 12 // words
 	text := phrasesOf(said)
 	rest := said
 	for len(rest) > 1 && shellargs.Listed(fillers, rest[0]) {
@@ -119,11 +130,11 @@ func (r *remark) readStance(said []string) {
 		"actually lets", "actually i want", "actually id", "i forgot", "my bad", "my mistake", "no longer need",
 	)
 	r.goesOn = text.has("go on", "keep going", "carry on", "continue", "try again", "retry", "once more", "finish")
-	r.assents = !text.has("but", "instead", "not") && (phrasesOf(said).opens("ok", "okay") && len(r.subject) == 0 ||
-		opening.opens(
-			"yes", "yeah", "yep", "yup", "sure", "go ahead", "go for it", "do it", "do that", "lets do", "lets go", "proceed",
-			"approved", "agreed", "sounds good", "looks good", "implement it", "implement this", "oui", "vas y",
-		))
+	saysYes := text.opens("ok", "okay") && len(r.subject) == 0 || text.has("go ahead") || opening.opens(
+		"yes", "yeah", "yep", "yup", "sure", "go for it", "do it", "do that", "lets do", "lets go", "proceed", "approved",
+		"agreed", "sounds good", "looks good", "looks right", "implement it", "implement this", "oui", "vas y",
+	)
+	r.assents = saysYes && !phrasesOf(said[:min(len(said), sentence)]).has("but", "instead", "not")
 	r.undoes = opening.opens("undo", "revert", "discard", "roll back") || text.has("undo that", "revert that")
 	r.ships = asksToShip(said)
 }

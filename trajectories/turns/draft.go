@@ -9,7 +9,6 @@ import (
 
 	"example.com/router/routing"
 	"example.com/router/trajectories"
-	"example.com/router/trajectories/intent"
 	"example.com/router/trajectories/judge"
 )
 
@@ -58,7 +57,7 @@ func (d *draft) describe(o *opening, first Reply, in checkout) {
 		},
 		Private:   o.private,
 		PromptKey: o.Key,
-		Guess:     intent.Read(o.task).Phase(),
+		Guess:     d.Guess(),
 		OtherID:   idOf(first.Requests[0].ID),
 	}
 	t := &d.turn

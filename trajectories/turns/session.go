@@ -70,10 +70,9 @@ func (s *session) add(e Event) (Turn, bool) {
 }
 
 func (s *session) prompt(e Event, p Prompt) {
-	text := redact.String(p.Text)
-	next := &opening{Event: e, Prompt: p, task: clip(text), private: excludes(s.reader.Screen, e.Dir, p.Text)}
+	next := &opening{Event: e, Prompt: p, task: taskOf(p.Text), private: excludes(s.reader.Screen, e.Dir, p.Text)}
 	if e.Agent.IsSubAgent {
-		next.fingerprint = judge.FingerprintOf(text)
+		next.fingerprint = judge.FingerprintOf(p.Text)
 	} else if !p.IsCommand {
 		next.typed = next.task
 	}
@@ -83,6 +82,18 @@ func (s *session) prompt(e Event, p Prompt) {
 	}
 	s.waiting = s.waiting.followedBy(next)
 	s.command = nil
+}
+
+// taskOf returns the start of a prompt, redacted. Redaction sees a little more than
+// is kept, in whole words, so that no secret is cut in two.
+func taskOf(prompt string) string {
+	const seen = maxTask + 512
+	if len(prompt) > seen {
+		if gap := strings.IndexAny(prompt[seen:], " \n"); gap >= 0 {
+			prompt = prompt[:seen+gap]
+		}
+	}
+	return strings.Clone(clip(redact.String(prompt)))
 }
 
 func clip(task string) string { return strings.ToValidUTF8(textio.Clip(task, maxTask), "") }

@@ -20,10 +20,12 @@ type Object = map[string]any
 // A Session is a transcript that is being written. Its fields apply to the
 // lines that are added next.
 type Session struct {
-	ID, Dir string
-	Agent   string // the id of the sub-agent whose transcript it is
-	Route   routing.Route
-	Now     time.Time // each line adds a second
+	ID, Dir  string
+	Agent    string // the id of the sub-agent whose transcript it is
+	Route    routing.Route
+	Now      time.Time // each line adds a second
+	Parent   string    // the uuid of the latest line; setting it back is a rewind
+	PromptID string    // of the latest prompt
 
 	Text   []byte
 	Tokens routing.Tokens // of the replies that were added, each counted once
@@ -51,7 +53,11 @@ func (s *Session) Fork(id string) *Session {
 func (s *Session) Line(kind string, fields Object) *Session {
 	s.lines++
 	s.Now = s.Now.Add(time.Second)
-	line := Object{"type": kind, "uuid": s.name("line"), "timestamp": s.Now, "cwd": s.Dir, "sessionId": s.ID, "isSidechain": s.Agent != ""}
+	line := Object{
+		"type": kind, "uuid": s.name("line"), "parentUuid": s.Parent, "timestamp": s.Now,
+		"cwd": s.Dir, "sessionId": s.ID, "isSidechain": s.Agent != "",
+	}
+	s.Parent = s.name("line")
 	if s.Agent != "" {
 		line["agentId"] = s.Agent
 	}
@@ -70,7 +76,8 @@ func (s *Session) name(kind string) string {
 
 // Prompt adds text in the user's role, with any further fields.
 func (s *Session) Prompt(text string, fields ...Object) *Session {
-	line := Object{"message": Object{"role": "user", "content": text}, "promptId": s.name("prompt")}
+	s.PromptID = s.name("prompt")
+	line := Object{"message": Object{"role": "user", "content": text}, "promptId": s.PromptID}
 	for _, f := range fields {
 		maps.Copy(line, f)
 	}
@@ -86,7 +93,7 @@ func (s *Session) Reply(block Object) *Session {
 		if block["type"] != "thinking" {
 			used.Output = 159
 		}
-		s.Line("assistant", Object{"effort": s.Route.Effort, "message": Object{
+		s.Line("assistant", Object{"effort": s.Route.Effort, "requestId": "req-" + id, "message": Object{
 			"id": id, "model": s.Route.Model, "content": []Object{block},
 			"usage": Object{
 				"input_tokens": used.Input, "output_tokens": used.Output,
@@ -106,7 +113,13 @@ func (s *Session) Call(tool string, input Object, output string, failed bool) *S
 	id := s.name("call")
 	s.Reply(Object{"type": "tool_use", "id": id, "name": tool, "input": input})
 	result := Object{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": failed}
-	return s.Line("user", Object{"message": Object{"role": "user", "content": []Object{result}}, "toolUseResult": Object{"stdout": output}})
+	message := Object{"role": "user", "content": []Object{result}}
+	return s.Line("user", Object{"message": message, "toolUseResult": Object{"stdout": output}})
+}
+
+// Interrupt adds the mark that Esc leaves.
+func (s *Session) Interrupt() *Session {
+	return s.Line("user", Object{"message": Object{"role": "user", "content": "[Request interrupted by user]"}})
 }
 
 // Pass adds a shell command that succeeds.
@@ -143,7 +156,7 @@ func (s *Session) Save(t testing.TB, folder string) string {
 }
 
 // Busy adds turns of a realistic shape: ten replies and about 200 KB each, most
-// of it the contents of files.
+// of it the contents of files, with progress lines between them.
 func (s *Session) Busy(turns int) *Session {
 	source := string(slices.Repeat([]byte("\tif err := step(\"name\"); err != nil {\n\t\treturn err\n\t}\n"), 250))
 	for range turns {
@@ -151,6 +164,7 @@ func (s *Session) Busy(turns int) *Session {
 		s.Prompt(fmt.Sprintf("add a retry to %s for %s", file, s.name("case")))
 		for range 6 {
 			s.Call("Read", Object{"file_path": s.Dir + "/" + file}, source, false)
+			s.Line("progress", Object{"data": Object{"type": "hook_progress", "command": source[:400]}})
 		}
 		s.Fail("go test ./...", "--- FAIL: TestRetry\n").Edit(file).Pass("go test ./...", "ok").Done()
 	}
