@@ -141,7 +141,7 @@ func printTune(p *ui.Page, r tune.Result) {
 	}
 	p.Heading("What this rests on")
 	printList(p, ui.Faint, r.Notes()...)
-	p.Printf("\n%s", r.Line())
+	p.Text(ui.Plain, "\n%s", r.Line())
 }
 
 func printTunedTurns(p *ui.Page, o tune.Option) {

@@ -49,6 +49,7 @@ type Report struct {
 	Efforts  []Slice `json:"efforts"`
 	Period   string  `json:"period"` // of each slice of the timeline: day, week or month
 	Timeline []Slice `json:"timeline"`
+	Days     []Slice `json:"days"` // each that had any work, however long the timeline's periods are
 
 	Costliest         []Task    `json:"costliest"` // in Options.Here
 	CostliestSessions []Session `json:"costliestSessions"`

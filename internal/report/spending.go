@@ -62,6 +62,7 @@ func (b *builder) addSpending(ctx context.Context) error {
 		return err
 	}
 	b.report.Period, b.report.Timeline = timeline(days)
+	b.report.Days = eachDay(days)
 	for _, s := range sums {
 		b.sort(s)
 	}

@@ -49,6 +49,17 @@ func dayOf(t time.Time) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
+// eachDay lists the days under their dates, oldest first.
+func eachDay(days breakdown[time.Time]) []Slice {
+	all := []Slice{}
+	for _, day := range slices.SortedFunc(maps.Keys(days), time.Time.Compare) {
+		slice := *days[day]
+		slice.Name = day.Format(time.DateOnly)
+		all = append(all, slice)
+	}
+	return all
+}
+
 // timeline cuts the days by the shortest period that fits, leaving no gaps. If
 // even months are too many, it keeps the latest.
 func timeline(days breakdown[time.Time]) (string, []Slice) {

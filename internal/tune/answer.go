@@ -42,6 +42,8 @@ const (
 
 	// answerBills is how many of the latest bills a quick answer replays.
 	answerBills = 200
+	// fewTurns is the number below which an answer comes with a caution.
+	fewTurns = 50
 )
 
 func (r Result) answer() answer {
@@ -67,6 +69,9 @@ func (a answer) line(inForce bool) string {
 		return ""
 	}
 	on := "On " + textio.Plural(a.Turns, "turn") + " of yours"
+	if a.Turns < fewTurns {
+		on += ", which is too few to be sure"
+	}
 	if a.Change > -0.005 {
 		return fmt.Sprintf("%s, router tune finds no setting that costs less than %s unrouted; %s is an estimated %s.",
 			on, a.Baseline, a.Name, textio.Change(a.Change))

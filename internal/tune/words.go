@@ -43,7 +43,6 @@ func (o Option) Changes() string {
 
 // Notes says what the figures rest on, and how far to trust them.
 func (r Result) Notes() []string {
-	const fewTurns = 50
 	notes := []string{fmt.Sprintf("These are estimates at list price. Each route is taken to need the same steps and to "+
 		"end the same way; \"more steps\" gives a cheaper model %s more.", textio.Percent(extraSteps))}
 	for _, ratio := range r.Measured {
@@ -69,9 +68,6 @@ func (r Result) Notes() []string {
 	}
 	for _, model := range r.Unpriced {
 		notes = append(notes, fmt.Sprintf("Work on %s has no known price, and is left out.", model))
-	}
-	if r.Turns < fewTurns {
-		notes = append(notes, "So few turns say little. Ask again after more work.")
 	}
 	return notes
 }
