@@ -5,24 +5,21 @@ import (
 
 	"example.com/router/internal/detach"
 	"example.com/router/internal/teamsync"
+	"example.com/router/reasoningbank"
 )
 
 // Team returns the working folder's project as a member of a team.
 func (e *Engine) Team(ctx context.Context) (teamsync.Project, error) {
-	c, err := e.Config()
-	if err != nil {
-		return teamsync.Project{}, err
-	}
-	bank, err := e.Bank(ctx)
-	if err != nil {
-		return teamsync.Project{}, err
-	}
 	// Consent belongs to a repository, and another at the same path has given none.
-	if !e.Excluded() {
-		if err := bank.Claim(ctx, e.Project()); err != nil {
-			return teamsync.Project{}, err
-		}
+	bank, err := e.ClaimedBank(ctx, e.Project())
+	if err != nil {
+		return teamsync.Project{}, err
 	}
+	return e.teamIn(bank)
+}
+
+func (e *Engine) teamIn(bank *reasoningbank.Bank) (teamsync.Project, error) {
+	c, err := e.Config()
 	return teamsync.Project{
 		Bank:   bank,
 		Gate:   e.Gate(),
@@ -30,21 +27,34 @@ func (e *Engine) Team(ctx context.Context) (teamsync.Project, error) {
 		Home:   e.UserHome,
 		Policy: c.Policy,
 		Now:    e.Now,
-	}, nil
+	}, err
+}
+
+// SyncStatus returns how the project stands with its team. It creates no bank,
+// writes nothing and waits for no writer.
+func (e *Engine) SyncStatus(ctx context.Context) (teamsync.Status, error) {
+	if !e.HasBank() {
+		return teamsync.Status{}, nil
+	}
+	bank, err := e.OpenBank(ctx)
+	if err != nil {
+		return teamsync.Status{}, err
+	}
+	team, err := e.teamIn(bank)
+	if err != nil {
+		return teamsync.Status{}, err
+	}
+	return team.Status(ctx)
 }
 
 // SyncInBackground starts "router sync" in a process of its own, if the project
 // has opted in, and does not wait for it. That process notes how it fared, for
-// "router sync status" and "router doctor" to show.
+// [Engine.SyncStatus] to show.
 func (e *Engine) SyncInBackground(ctx context.Context) error {
-	if mayRecord := e.MayRecord() == nil; !mayRecord || !e.HasBank() {
+	if mayRecord := e.MayRecord() == nil; !mayRecord {
 		return nil
 	}
-	team, err := e.Team(ctx)
-	if err != nil {
-		return err
-	}
-	status, err := team.Status(ctx)
+	status, err := e.SyncStatus(ctx)
 	if err != nil || !status.Enabled {
 		return err
 	}

@@ -114,7 +114,8 @@ func (p Project) ServerCopy(ctx context.Context) (string, error) {
 	case err != nil || l.Team == "" || l.ReceiveOnly && l.Head == 0:
 		return "", err
 	case l.Enabled && !l.ReceiveOnly:
-		return "Your team's server still holds what you sent: the next `router sync` erases it there.", nil
+		return "Your team's server still holds what you sent: the next `router sync` erases it there. " +
+			"For what went under another name, use `router sync erase`.", nil
 	}
 	return "Your team's server still holds what you sent: `router sync erase` erases it there.", nil
 }
