@@ -29,14 +29,17 @@ func (o owner) command(program string, args ...string) *exec.Cmd {
 		program = filepath.Join(filepath.Dir(binary), program)
 	}
 	cmd := exec.CommandContext(o.t.Context(), program, args...)
-	cmd.Dir, cmd.Env = o.dir, []string{"HOME=" + o.home, "USERPROFILE=" + o.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	cmd.Dir = o.dir
+	cmd.Env = []string{"HOME=" + o.home, "USERPROFILE=" + o.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	return cmd
 }
 
 func (o owner) feed(input, program string, args ...string) string {
 	o.t.Helper()
-	cmd, stderr := o.command(program, args...), new(bytes.Buffer)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), stderr
+	stderr := new(bytes.Buffer)
+	cmd := o.command(program, args...)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stderr = stderr
 	out, err := cmd.Output()
 	if err != nil {
 		o.t.Fatalf("%s %q: %v\n%s", program, args, err, stderr)
@@ -69,14 +72,16 @@ func (o owner) project(name string) owner {
 
 func (o owner) prompt(session, text string) string {
 	o.t.Helper()
-	return o.feed(fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":%q,"cwd":%q,"prompt":%q}`, session, o.dir, text), "router", "hook")
+	const event = `{"hook_event_name":"UserPromptSubmit","session_id":%q,"cwd":%q,"prompt":%q}`
+	return o.feed(fmt.Sprintf(event, session, o.dir, text), "router", "hook")
 }
 
 // delegate starts a sub-agent, whose task the session's file then holds.
 func (o owner) delegate(session, task string) {
 	o.t.Helper()
-	o.feed(fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":%q,"cwd":%q,"tool_name":"Agent","tool_use_id":"t",
-		"tool_input":{"subagent_type":"general-purpose","description":"work","prompt":%q}}`, session, o.dir, task), "router", "hook")
+	const event = `{"hook_event_name":"PreToolUse","session_id":%q,"cwd":%q,"tool_name":"Agent","tool_use_id":"t",
+		"tool_input":{"subagent_type":"general-purpose","description":"work","prompt":%q}}`
+	o.feed(fmt.Sprintf(event, session, o.dir, task), "router", "hook")
 }
 
 // holding returns the top-level names in the router's folder that hold a text.
@@ -111,7 +116,8 @@ func busyOwner(t *testing.T) (o owner, secret string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o, secret = owner{t: t, home: home}.project("api"), "ghp_"+strings.Repeat("aB3x", 9)
+	o = owner{t: t, home: home}.project("api")
+	secret = "ghp_" + strings.Repeat("aB3x", 9)
 	said := privateTask + " with " + secret
 	for i := range 3 {
 		for _, name := range []string{privateWord + ".go", "main.go"} {
@@ -121,18 +127,23 @@ func busyOwner(t *testing.T) (o owner, secret string) {
 		o.feed("", "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", said)
 	}
 
+	const (
+		reply  = `{"type":"assistant","message":{"id":"m%d","model":"claude-opus-5-5",%s}}`
+		use    = `"content":[{"type":"tool_use","id":"t%d","name":%q,"input":%s}]`
+		result = `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t%d",%s}]}}`
+		done   = `"stop_reason":"end_turn","content":[{"type":"text","text":"Done."}]`
+	)
+	edit := fmt.Sprintf(`{"file_path":%q,"old_string":"a","new_string":"b"}`, filepath.Join(o.dir, "main.go"))
 	lines := []string{fmt.Sprintf(`{"type":"user","cwd":%q,"sessionId":"one","message":{"content":%q}}`, o.dir, said)}
 	for i, call := range [][3]string{
 		{"Bash", `{"command":"curl -u me:` + secret + ` localhost"}`, `"content":""`},
 		{"Bash", `{"command":"go test ./` + privateWord + `"}`, `"is_error":true,"content":"Exit code 1\nFAIL ` + said + `"`},
-		{"Edit", fmt.Sprintf(`{"file_path":%q,"old_string":"a","new_string":"b"}`, filepath.Join(o.dir, "main.go")), `"content":"done"`},
+		{"Edit", edit, `"content":"done"`},
 		{"Bash", `{"command":"go test ./` + privateWord + `"}`, `"content":"ok"`},
 	} {
-		lines = append(lines,
-			fmt.Sprintf(`{"type":"assistant","message":{"id":"m%d","model":"claude-opus-5-5","content":[{"type":"tool_use","id":"t%[1]d","name":%q,"input":%s}]}}`, i, call[0], call[1]),
-			fmt.Sprintf(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t%d",%s}]}}`, i, call[2]))
+		lines = append(lines, fmt.Sprintf(reply, i, fmt.Sprintf(use, i, call[0], call[1])), fmt.Sprintf(result, i, call[2]))
 	}
-	lines = append(lines, `{"type":"assistant","message":{"id":"end","model":"claude-opus-5-5","stop_reason":"end_turn","content":[{"type":"text","text":"Done."}]}}`, "")
+	lines = append(lines, fmt.Sprintf(reply, len(lines), done), "")
 	o.write(filepath.Join(home, "transcripts", "one.jsonl"), strings.Join(lines, "\n"))
 	o.pretrain()
 	o.router("memory", "add", "the "+privateWord+" login is "+secret)
@@ -160,7 +171,8 @@ func TestForgottenTextIsInNoFile(t *testing.T) {
 			if left := o.holding(privateWord); left != nil {
 				t.Errorf("the word is still in %q", left)
 			}
-			if o.pretrain(); o.holding(privateWord) != nil {
+			o.pretrain()
+			if o.holding(privateWord) != nil {
 				t.Errorf("pretrain read it back in:\n%s", o.router("export"))
 			}
 		})
@@ -171,7 +183,8 @@ func TestOneForgottenTaskIsInNoFile(t *testing.T) {
 	o, _ := busyOwner(t)
 	const task = "rename the wombat flag"
 	var receipt struct{ ID string }
-	if err := json.Unmarshal([]byte(o.router("record", task, "--model", "opus", "--outcome", "success", "--json")), &receipt); err != nil {
+	out := o.router("record", task, "--model", "opus", "--outcome", "success", "--json")
+	if err := json.Unmarshal([]byte(out), &receipt); err != nil {
 		t.Fatal(err)
 	}
 	o.delegate("three", task)
@@ -185,16 +198,22 @@ func TestASecretIsInNoFileExportOrRequest(t *testing.T) {
 	o, secret := busyOwner(t)
 	requests := make(chan string, 10)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			t.Error(err)
+		}
 		requests <- string(body)
 		fmt.Fprintf(w, `{"choices":[{"message":{"content":"{\"lesson\":\"Log in with %s first.\"}"}}]}`, secret)
 	}))
 	defer server.Close()
-	o.write(filepath.Join(o.home, ".claude", "model-router.json"), fmt.Sprintf(`{"judge":{"url":%q,"model":"small","distill":true}}`, server.URL))
-	if o.prompt("three", privateTask); len(requests) > 0 {
+	o.write(filepath.Join(o.home, ".claude", "model-router.json"),
+		fmt.Sprintf(`{"judge":{"url":%q,"model":"small","distill":true}}`, server.URL))
+	o.prompt("three", privateTask)
+	if len(requests) > 0 {
 		t.Fatal("a hook asked the judge")
 	}
-	if o.router("maintain"); len(requests) != 1 {
+	o.router("maintain")
+	if len(requests) != 1 {
 		t.Fatalf("maintain made %d requests", len(requests))
 	}
 	for name, text := range map[string]string{"request": <-requests, "export": o.router("export")} {
@@ -209,12 +228,14 @@ func TestASecretIsInNoFileExportOrRequest(t *testing.T) {
 
 func TestLessonsAreOfferedOnlyAtHome(t *testing.T) {
 	o, _ := busyOwner(t)
-	if answer := o.prompt("three", privateTask); !strings.Contains(answer, "failed, and passed after a change to `main.go`") {
+	answer := o.prompt("three", privateTask)
+	if !strings.Contains(answer, "usually changes along with `"+privateWord) {
 		t.Errorf("at home the answer is %s", answer)
 	}
 	other := o.project(filepath.Join("other", "api"))
 	other.router("memory", "add", "the parser is generated")
-	if answer := other.prompt("four", privateTask) + other.router("memory", "search", privateTask, "--json"); strings.Contains(answer, privateWord) {
+	answer = other.prompt("four", privateTask) + other.router("memory", "search", privateTask, "--json")
+	if strings.Contains(answer, privateWord) {
 		t.Errorf("elsewhere the answer is %s", answer)
 	}
 }
@@ -237,8 +258,11 @@ func TestMaintainWatchesUntilInterrupted(t *testing.T) {
 	home := t.TempDir()
 	cmd := owner{t, home, home}.command("router", "maintain", "--watch", "--every", "1s", "--json")
 	out, err := cmd.StdoutPipe()
-	if err != nil || cmd.Start() != nil {
-		t.Fatal("it did not start", err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
 	}
 	rounds := bufio.NewScanner(out)
 	for range 2 {
