@@ -108,7 +108,11 @@ func (w *worker) workEverywhere() {
 	w.write(filepath.Join(w.bankDir(), "damaged", "earlier", store.FileName), string(db))
 
 	// A session goes on in another project, with this one's task as its latest.
-	w.raise("two", "", w.marked("events.jsonl", nil)[2])
+	for _, event := range w.marked("events.jsonl", nil) {
+		if event["event"] == "turn.step" || event["hook_event_name"] == "UserPromptSubmit" {
+			w.raise("two", "", event)
+		}
+	}
 	moved := *w
 	moved.workIn("open")
 	moved.raise("two", "", map[string]any{"event": "turn.complete", "e": map[string]any{"reason": "answer"}})
