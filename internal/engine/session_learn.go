@@ -53,11 +53,15 @@ func (s *Session) Finish(ctx context.Context) (answer Answer) {
 	s.builtin(ctx, hookrun.Learn, hooks.SessionEnd, func(ctx context.Context) (err error) {
 		ctx, cancel := context.WithTimeout(ctx, learnTimeout)
 		defer cancel()
-		if answer.Questions, err = s.learn(ctx); err != nil || !s.config.Enabled {
-			return err
-		}
-		return nil // SYNC
+		answer.Questions, err = s.learn(ctx)
+		return err
 	})
+	if s.unrouted == "" {
+		// Nobody is left to tell. A sync that does not happen shows in sync status and doctor.
+		if err := s.engine.SyncInBackground(ctx); err != nil {
+			s.engine.Log.WarnContext(ctx, "no sync was started", "error", err)
+		}
+	}
 	s.userHooks(ctx, hooks.Input{}, hooks.SessionEnd)
 	s.leaveSwarm(ctx, hooks.SessionEnd, "")
 	s.builtin(ctx, hookrun.Consolidate, hooks.SessionEnd, s.tidy)
@@ -78,8 +82,7 @@ func (s *Session) learn(ctx context.Context) ([]host.Question, error) {
 	if err != nil || !s.mayAsk(state) {
 		return nil, err
 	}
-	_ = reading
-	return nil, nil // JUDGE
+	return s.engine.judgeQuestions(ctx, reading)
 }
 
 // catchUp reads the latest sessions that ended before they were learned from.
@@ -113,6 +116,7 @@ func (e *Engine) readSession(ctx context.Context, id string, state session.State
 	if turn, ok := reading.Latest(); ok {
 		event.Key = turn.Key
 		event.Recap = turn.Recap
+		event.Private = turn.Private
 	}
 	return reading, e.Sessions().Update(id, func(state session.State) (session.State, []session.Entry) {
 		state, _ = session.Step(ctx, session.Env{Now: e.Now()}, state, event)

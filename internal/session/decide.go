@@ -64,7 +64,7 @@ func (m *machine) open(l *Loop, req routing.Request) {
 	m.reply.Decision = &d
 	m.reply.OpinionMatters = l == &m.Main && !req.Brief && routing.OpinionMatters(policy, req, d)
 
-	l.SecondOpinion = d.GuessedBy == routing.BySecondOpinion
+	l.SecondOpinion = d.GuessedBy == routing.BySecondOpinion && d.Phase == req.Opinion
 	l.Opening = d.Hold(req.Unrouted)
 	m.adopt(l, d, req.Unrouted)
 	if m.steers() {
@@ -134,9 +134,18 @@ func (m *machine) storable(d routing.Decision) routing.Decision {
 			return d
 		}
 	}
-	d.Task = ""
-	if d.Guessed {
-		d.PhaseReason = "the task's words are not kept"
+	return *withoutTask(&d)
+}
+
+// withoutTask returns a copy of a decision with none of its task's words, or nil for nil.
+func withoutTask(d *routing.Decision) *routing.Decision {
+	if d == nil {
+		return nil
 	}
-	return d
+	bare := *d
+	bare.Task = ""
+	if bare.Guessed {
+		bare.PhaseReason = "the task's words are not kept"
+	}
+	return &bare
 }

@@ -48,8 +48,3 @@ func (s Store) wasOurs(id string) bool {
 	data, err := os.ReadFile(s.path(id, stateSuffix))
 	return err == nil && bytes.HasPrefix(data, []byte(`{"project":`))
 }
-
-// Forget is going: use [Store.ForgetIf].
-func (s Store) Forget(project string) error {
-	return s.ForgetIf(func(state State) bool { return project == "" || state.Project == project })
-}

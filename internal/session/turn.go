@@ -24,6 +24,7 @@ type Request struct {
 	Skill    *Skill        // that the user typed as the prompt
 	Mode     routing.Phase // as in [routing.Request]
 	Opinion  Opinion
+	Recap    *judge.Recap // if a replay has already read Text, for another run of this turn
 
 	Unrouted  routing.Route // what the host would send
 	HostMoved bool          // a word in the prompt has moved Unrouted for this turn
@@ -71,9 +72,8 @@ func (m *machine) beginTurn(e Request) {
 	}
 	m.observe(e)
 
-	retry := before.Sent.Model != "" && before.Recap.RetriedBy(task) && !e.Opinion.NoComplaint
-	turn.Recap = judge.NewRecap(task, retry)
-	if retry {
+	turn.Recap = e.recap(task, before)
+	if turn.Recap.Retry {
 		turn.Failed = judge.AddFailed(before.Failed, before.Sent)
 	} else {
 		// In new work, the same task for a sub-agent is no sign that it failed.
@@ -89,6 +89,15 @@ func (m *machine) beginTurn(e Request) {
 	req.Previous = before.Current.Phase
 	req.Cache = m.cacheAt(before.Sent, e.Cache)
 	m.open(turn, req)
+}
+
+// recap reads what a turn's task is about, and whether it retries the turn before.
+func (e Request) recap(task string, before Loop) judge.Recap {
+	if e.Recap != nil {
+		return *e.Recap
+	}
+	retry := before.Sent.Model != "" && before.Recap.RetriedBy(task) && !e.Opinion.NoComplaint
+	return judge.NewRecap(task, retry)
 }
 
 // An Interjection is a prompt that the user typed while a turn was running.
@@ -142,6 +151,10 @@ type Reading struct {
 	Began time.Time   // the reading
 	Key   string      // the ID of the prompt of the latest turn in it
 	Recap judge.Recap // of that turn
+
+	// Private says that the turn reached into an excluded folder after its prompt, so
+	// that none of its text may stay.
+	Private bool
 }
 
 func (e Reading) apply(m *machine) {
@@ -149,6 +162,10 @@ func (e Reading) apply(m *machine) {
 		return // meanwhile the user has begun another turn
 	}
 	m.Unread = false
+	if e.Private {
+		m.TurnDecision = withoutTask(m.TurnDecision)
+		m.AgentDecision = withoutTask(m.AgentDecision)
+	}
 	if e.Key == m.Main.ID || e.Key == "" || m.Main.ID == "" {
 		m.Main.Recap = m.Main.Recap.With(e.Recap)
 	}
