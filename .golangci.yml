@@ -6,6 +6,7 @@ linters:
     - bodyclose
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -15,6 +16,8 @@ linters:
     - unparam
     - usetesting
   settings:
+    lll:
+      line-length: 120
     misspell:
       mode: restricted
     nolintlint:
