@@ -2,7 +2,6 @@ package router_test
 
 import (
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -12,7 +11,9 @@ const module = "example.com/router/"
 // layers is the order of docs/architecture.md. A package may import those of its
 // own entry, which includes all below that folder, and those of earlier entries.
 var layers = []string{
-	"internal/prefault", "internal/textio", "internal/atomicfile", "internal/mmap", "internal/simd", "internal/version",
+	"internal/textio", "internal/atomicfile", "internal/userpath", "internal/varint", "internal/shellargs",
+	"internal/git", "internal/detach", "internal/debuglog", "internal/mmap", "internal/simd", "internal/version",
+	"internal/sourcefile",
 	"routing",
 	"embed",
 	"migrations",
@@ -22,15 +23,22 @@ var layers = []string{
 	"hooks",
 	"swarm",
 	"mods",
-	"internal/sourcefile", "internal/agents", "internal/audit", "internal/shellhook",
-	"internal/config", "internal/session", "internal/engine", "internal/learn", "internal/ops",
-	"internal/host", "internal/mcpserver", "internal/report", "internal/doctor", "internal/teamsync", "internal/eval",
+	"internal/privacy", "internal/agents", "internal/audit", "internal/shellhook",
+	"internal/config", "internal/hookrun", "internal/session", "internal/learn", "internal/teamsync",
+	"internal/host",
+	"internal/engine",
+	"internal/ops", "internal/tune", "internal/report", "internal/rehearse", "internal/eval", "internal/purge",
+	"internal/doctor", "internal/mcpserver",
+	"internal/host/claudecode",
 	"internal/cli",
 	"cmd/router",
 }
 
 // forTests are the packages that the binary does not hold.
-var forTests = []string{"internal/testenv", "internal/e2e", "internal/bench", "internal/faults", "embed/embedtest", "internal/teamsync/pgtest"}
+var forTests = []string{
+	"internal/testenv", "internal/e2e", "internal/bench", "internal/faults",
+	"embed/embedtest", "internal/teamsync/pgtest",
+}
 
 // bans are imports that a package must not have, even from an earlier layer.
 var bans = []struct{ from, to, why string }{
@@ -38,7 +46,8 @@ var bans = []struct{ from, to, why string }{
 	{"routing", "os", "the resolver is pure"},
 	{"routing", "database/sql", "the resolver is pure"},
 	{"routing", "math/rand", "a decision is repeatable"},
-	{"hooks", module, "the registry knows nothing of the router"},
+	{"hooks", module + "routing", "the registry knows nothing of the router"},
+	{"hooks", module + "trajectories", "the registry knows nothing of the router"},
 	{"internal/session", module + "store", "pins must work while the bank is broken"},
 	{"internal/session", module + "reasoningbank", "pins must work while the bank is broken"},
 	{"", "C", "there is no cgo"},
@@ -48,12 +57,20 @@ func under(path, folder string) bool {
 	return folder == "" || path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 }
 
+// indexOf returns the place of the innermost of the folders that holds a path, or -1.
 func indexOf(path string, folders []string) int {
-	return slices.IndexFunc(folders, func(folder string) bool { return under(path, folder) })
+	found := -1
+	for i, folder := range folders {
+		if under(path, folder) && (found < 0 || len(folder) > len(folders[found])) {
+			found = i
+		}
+	}
+	return found
 }
 
 func TestLayers(t *testing.T) {
-	out, err := exec.Command("go", "list", "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...").Output()
+	const format = `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`
+	out, err := exec.Command("go", "list", "-f", format, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

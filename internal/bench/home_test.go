@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/router/internal/engine"
 	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/testenv/corpus"
 	"example.com/router/trajectories"

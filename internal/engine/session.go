@@ -76,6 +76,9 @@ func (e *Engine) Session(info SessionInfo) *Session {
 	s.env.Suggester = s
 	s.env.Mode = session.DrawMode(info.ID, c.Shadow, c.Trial)
 	trail := hookrun.Gated(audit.In(e.Home), e.Gate(), e.Dir)
+	if len(c.Hooks.Commands) > 0 && s.unrouted == "" && !s.peek().Enabled(s.env) {
+		trail = hookrun.NoTrail{} // what those hooks print may quote a prompt
+	}
 	s.hooks = hookrun.New(c.Hooks, trail, e.Getenv, e.Log)
 	return s
 }

@@ -23,13 +23,14 @@ func (s Store) ForgetIf(selects func(State) bool) error {
 			continue
 		case err != nil:
 			return err
-		case state.Last() == nil || !selects(state):
+		case state.Last() == nil && state.Told == nil || !selects(state):
 			continue
 		}
 		err = s.Update(file.ID, func(state State) (State, []Entry) {
 			state.TurnDecision = nil
 			state.AgentDecision = nil
 			state.DecidedIn = nil
+			state.Told = nil // the first release kept those lines whole
 			return state, nil
 		})
 		if err != nil && !errors.Is(err, ErrDamaged) {

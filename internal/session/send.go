@@ -55,12 +55,13 @@ func (m *machine) effortWaits(model routing.Model) bool {
 // send notes that a loop's next request goes out, and says how to change it.
 func (m *machine) send(l *Loop) {
 	sent := m.next(l)
-	changed := l.Unrecorded || sent != l.Sent
+	waits := sent != m.wanted(l) && m.enabled() // a decision is recorded once it is sent
+	changed := l.Unrecorded && !waits || sent != l.Sent
 	l.Sent = sent
 	l.NewInput = false
 	l.NewSkill = ""
-	l.Unrecorded = false
 	if changed {
+		l.Unrecorded = waits
 		m.record(l)
 		m.logRoute(l)
 	}
@@ -91,7 +92,8 @@ func (m *machine) logRoute(l *Loop) {
 // describe says what a loop's latest request went on, and who decided that.
 func (m *machine) describe(l Loop) string {
 	c := l.Current
-	decision := fmt.Sprintf("for %s (model: %s, effort: %s)", cmp.Or(c.Phase, "an unsure phase"), c.Source.Model, c.Source.Effort)
+	phase := cmp.Or(c.Phase, "an unsure phase")
+	decision := fmt.Sprintf("for %s (model: %s, effort: %s)", phase, c.Source.Model, c.Source.Effort)
 	if c.Source.Trial {
 		decision += ", as a trial"
 	}
@@ -99,7 +101,8 @@ func (m *machine) describe(l Loop) string {
 	case l.Sent == c.Route:
 		return fmt.Sprintf("%s %s%s", brief(l.Sent), decision, ModeNote(m.Mode))
 	case onlyWatches(m.Mode):
-		return fmt.Sprintf("%s was sent, where the router would send %s %s%s", brief(l.Sent), brief(c.Route), decision, ModeNote(m.Mode))
+		decision += ModeNote(m.Mode)
+		return fmt.Sprintf("%s was sent, where the router would send %s %s", brief(l.Sent), brief(c.Route), decision)
 	case l.Refused:
 		return fmt.Sprintf("%s was sent, since the API refused the model chosen %s", brief(l.Sent), decision)
 	}

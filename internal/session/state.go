@@ -8,6 +8,8 @@ package session
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
@@ -42,7 +44,7 @@ type State struct {
 
 	Offered []string `json:"offered,omitempty"` // the IDs of the lessons that the main loop has seen
 	Pending []string `json:"pending,omitempty"` // those of them that go with the next turn
-	Told    []string `json:"told,omitempty"`    // what the user is to hear only once, and has heard
+	Told    []string `json:"told,omitempty"`    // digests of the lines that the user has heard
 }
 
 // Switches override the user's config for one session. Nil leaves it as it is.
@@ -148,8 +150,17 @@ func (s State) AgentType(id string) string {
 // they have.
 func (s State) Tell(lines []string) (State, []string) {
 	const remembered = 50
-	fresh := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(s.Told, line) })
-	s.Told = latest(slices.Concat(s.Told, fresh), remembered)
+	var fresh []string
+	told := slices.Clone(s.Told)
+	for _, line := range lines {
+		// A line may quote what a hook printed, so only its digest is kept.
+		sum := sha256.Sum256([]byte(line))
+		if digest := hex.EncodeToString(sum[:8]); !slices.Contains(told, digest) {
+			told = append(told, digest)
+			fresh = append(fresh, line)
+		}
+	}
+	s.Told = latest(told, remembered)
 	return s, fresh
 }
 
