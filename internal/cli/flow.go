@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +13,7 @@ import (
 	"example.com/router/internal/host/claudecode/agentfile"
 	"example.com/router/internal/learn"
 	"example.com/router/internal/ops"
-	"example.com/router/internal/textio"
 	"example.com/router/routing"
-	"example.com/router/trajectories/project"
 )
 
 func hooksCommand(c *console) *cobra.Command { return flow.Hooks(flowConsole{c}) }
@@ -49,9 +46,8 @@ func (c flowConsole) Open() (*ops.Operations, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	checkout, _ := project.Checkout(e.Dir)
-	agentFiles := agentfile.Place{Dir: e.Dir, Root: checkout, ClaudeDir: e.Host.Dir()}
-	operations := ops.New(e, agentFiles, c.Getenv("CLAUDE_CODE_SESSION_ID"))
+	agentFiles := agentfile.Place{Dir: e.Dir, Root: c.checkoutTop(), ClaudeDir: e.Host.Dir()}
+	operations := ops.New(e, agentFiles, e.Host.SessionID())
 	done := func() {
 		for _, opened := range []io.Closer{operations, e} {
 			if err := opened.Close(); err != nil {
@@ -77,5 +73,3 @@ func (flowConsole) PrintRoute(page *ui.Page, decision routing.Decision) {
 func (flowConsole) PrintReasons(page *ui.Page, decision routing.Decision) {
 	printDecision(page, decision)
 }
-
-func localTime(t time.Time) string { return textio.LocalTime(t) }

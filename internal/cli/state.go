@@ -65,7 +65,7 @@ func (c *console) countLearned(ctx context.Context, state *routerState) error {
 	if !c.engine.HasBank() {
 		return nil
 	}
-	bank, err := c.engine.Bank(ctx)
+	bank, err := c.engine.OpenBank(ctx)
 	if err != nil {
 		return err
 	}

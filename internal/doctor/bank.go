@@ -87,7 +87,7 @@ func fileSystemFindings(home string) []host.Finding {
 }
 
 func upgradeFindings(ctx context.Context, e *engine.Engine) []host.Finding {
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return one(bankCheck.Failed("%v", err).WithFix("%s", fixFor(err, e.Home)))
 	}

@@ -42,6 +42,7 @@ func Examine(ctx context.Context, e *engine.Engine, hostChecks HostChecks, thoro
 		embedderFindings(ctx, e),
 		modelFindings(ctx, e),
 		judgeFindings(ctx, e),
+		syncFindings(ctx, e),
 		hostChecks.Rivals(),
 		hookFindings(e, runs, trailErr),
 	)

@@ -60,7 +60,7 @@ func recentModels(ctx context.Context, e *engine.Engine) []routing.Model {
 	if !e.HasBank() {
 		return nil
 	}
-	bank, err := e.Bank(ctx)
+	bank, err := e.OpenBank(ctx)
 	if err != nil {
 		return nil
 	}

@@ -102,3 +102,45 @@ func TestASubAgentHasItsOwnIdentityOverMCP(t *testing.T) {
 	h.wantSeen("WORKER", "main is red", 1)
 	h.wantSeen("MAIN", "main is red", 0)
 }
+
+const swarmIntroduction = "Agents in this project share a swarm"
+
+func TestASubAgentIsToldOfASwarmAndReachedByItsType(t *testing.T) {
+	t.Parallel()
+	h := swarmHost(t)
+	h.Write(h.Path("agents/tester.md"), "---\nname: tester\ndescription: Runs tests\n---\nYou test.")
+	h.API.Script("BEFORE", Agent("tester", "ALONE"))
+	h.swarmTurn("BEFORE")
+	h.wantSeen("ALONE", swarmIntroduction, 0)
+
+	h.Router("swarm", "handoff", "tester", "test the login flow", "--as", "coder")
+	id := h.onlyHandoff().ID
+	h.API.Script("AFTER", Agent("general-purpose", "BYSTANDER"), Agent("tester", "TESTER"))
+	h.API.Script("BYSTANDER", Bash("ls"))
+	h.API.Script("TESTER", Bash("router swarm accept-handoff "+id), Bash("router swarm complete-handoff "+id))
+	h.swarmTurn("AFTER")
+
+	h.wantSeen("BYSTANDER", swarmIntroduction, 1)
+	h.wantSeen("BYSTANDER", swarmBlock, 0)
+	h.wantSeen("TESTER", swarmIntroduction, 1)
+	h.wantSeen("TESTER", "handoff from coder", 1)
+	if done := h.onlyHandoff(); done.Status != swarm.Completed {
+		t.Errorf("the handoff is %s: %q", done.Status, h.lastRequest("TESTER").Results)
+	}
+}
+
+// The sub-agent is running when the swarm begins, and never calls it.
+func TestARunningSubAgentGetsWhatIsSentToItsType(t *testing.T) {
+	t.Parallel()
+	h := swarmHost(t)
+	h.Write(h.Path("agents/tester.md"), "---\nname: tester\ndescription: Runs tests\n---\nYou test.")
+	h.API.Script("MAIN", append(Agent("tester", "TESTER"), Agent("general-purpose", "CODER")...))
+	h.API.Script("TESTER", Bash("touch started; until [ -e sent ]; do sleep 0.1; done"), Bash("ls"))
+	h.API.Script("CODER",
+		Bash("until [ -e started ]; do sleep 0.1; done"),
+		Bash("router swarm send tester 'the fix is in' && touch sent"))
+	h.Claude("MAIN")
+
+	h.wantSeen("TESTER", swarmIntroduction, 1)
+	h.wantSeen("TESTER", "the fix is in", 1)
+}

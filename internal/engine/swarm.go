@@ -4,12 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"example.com/router/hooks"
@@ -39,49 +34,26 @@ func (e *Engine) Swarm(ctx context.Context) (*swarm.Swarm, error) {
 	return swarm.New(bank.DB(), e.Project(), e.Now), nil
 }
 
-// A session or sub-agent that has joined a swarm has an empty file named after
-// it. All the others are ruled out by one stat, without opening the bank.
-func (e *Engine) joinedMarker(loop string) string {
-	return filepath.Join(e.Home, "swarm", url.QueryEscape(loop)+".joined")
-}
-
-// MarkJoined notes that the session or sub-agent with an ID has joined a swarm, so
-// that its messages are passed on. A new marker clears out the expired.
-func (e *Engine) MarkJoined(loop string) error {
-	path, now := e.joinedMarker(loop), e.Now()
-	if err := os.Chtimes(path, now, now); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	markers, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	for _, marker := range markers {
-		info, err := marker.Info()
-		if err == nil && filepath.Ext(marker.Name()) == ".joined" && now.Sub(info.ModTime()) > swarm.Retention {
-			if err := os.RemoveAll(filepath.Join(dir, marker.Name())); err != nil {
-				return err
-			}
+// withSwarm works with the project's swarm, within the time that a prompt can wait.
+func (s *Session) withSwarm(ctx context.Context, work func(context.Context, *swarm.Swarm) error) error {
+	return s.withBank(ctx, func(ctx context.Context) error {
+		bank, err := s.engine.OpenBank(ctx)
+		if err != nil {
+			return err
 		}
-	}
-	return os.WriteFile(path, nil, 0o600)
+		return work(ctx, swarm.New(bank.DB(), s.engine.Project(), s.engine.Now))
+	})
 }
 
 // members returns the agents that the session, or one of its sub-agents, has acted as.
-func (s *Session) members(ctx context.Context, agent string) (members []*swarm.Member, err error) {
+func (s *Session) members(ctx context.Context, agent string) ([]*swarm.Member, error) {
 	loop := cmp.Or(agent, s.info.ID)
-	if _, err := os.Stat(s.engine.joinedMarker(loop)); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+	if !s.engine.isMarked(loop, joinedMarker) || s.engine.MayRecord() != nil {
+		return nil, nil //nolint:nilerr // where nothing may be recorded, there is no swarm
 	}
-	err = s.withBank(ctx, func(ctx context.Context) error {
-		sw, err := s.engine.Swarm(ctx)
-		if err == nil {
-			members, err = sw.Hosted(ctx, loop)
-		}
+	var members []*swarm.Member
+	err := s.withSwarm(ctx, func(ctx context.Context, shared *swarm.Swarm) (err error) {
+		members, err = shared.Hosted(ctx, loop)
 		return err
 	})
 	return members, err
@@ -121,7 +93,9 @@ func (s *Session) deliverMessages(ctx context.Context, on hooks.Event, agent str
 				answer.Context = append(answer.Context, briefing(member.Name(), messages))
 			}
 		}
-		return nil
+		mail, err := s.mailForType(ctx, agent)
+		answer.Context = append(answer.Context, mail...)
+		return err
 	})
 }
 

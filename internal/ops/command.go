@@ -88,9 +88,8 @@ func (o *Operations) PreCommand(ctx context.Context, req CommandRequest) (Comman
 // proceed, and if it fails the command may not.
 func (o *Operations) rate(ctx context.Context, in hooks.Input) Risk {
 	risk := Risk{RiskLevel: unknownRisk, ShouldProceed: true, Concerns: []string{}, Recommendations: []string{}}
-	place := guard.Place{Dir: in.Dir, Home: o.engine.UserHome, Precious: []string{o.engine.Host.Dir(), o.engine.Home}}
 	err := o.runBuiltin(ctx, hookrun.Guard, in, func(context.Context) error {
-		risk = riskOf(guard.Assess(in.Command, place))
+		risk = riskOf(guard.Assess(in.Command, o.engine.GuardPlace(in.Dir)))
 		if !risk.ShouldProceed {
 			return hooks.Abort(risk.Concerns[0])
 		}

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"example.com/router/hooks"
@@ -57,7 +56,7 @@ func New(e *engine.Engine, agentFiles AgentFiles, hostSession string) *Operation
 		hostSession: hostSession,
 		gate:        gate,
 		trail:       trail,
-		hooks:       hookrun.New(settings.Hooks, trail, e.Getenv, slog.New(slog.DiscardHandler)),
+		hooks:       hookrun.New(settings.Hooks, trail, e.Getenv, e.Log),
 	}
 }
 

@@ -49,11 +49,7 @@ func bankToWrite(ctx context.Context, e *engine.Engine) (*reasoningbank.Bank, er
 	if err := e.MayRecord(); err != nil {
 		return nil, err
 	}
-	bank, err := e.Bank(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return bank, bank.Claim(ctx, e.Project())
+	return e.Bank(ctx)
 }
 
 // update changes the bank in one transaction, if the gate allows.

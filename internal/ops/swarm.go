@@ -14,14 +14,14 @@ import (
 
 // Swarm has the operations behind "router swarm" and the MCP set of that name.
 type Swarm struct {
-	Engine      *engine.Engine
+	engine      *engine.Engine
 	gate        *privacy.Gate
 	hostSession string
 }
 
 // Swarm returns the operations on the swarm of the working folder's project.
 func (o *Operations) Swarm() Swarm {
-	return Swarm{Engine: o.engine, gate: o.gate, hostSession: o.hostSession}
+	return Swarm{engine: o.engine, gate: o.gate, hostSession: o.hostSession}
 }
 
 // A Caller says who calls an operation of [Swarm].
@@ -30,31 +30,40 @@ type Caller struct {
 	HostAgent string `json:"hostAgent,omitempty" jsonschema:"leave unset"`
 }
 
-func (s Swarm) open(ctx context.Context) (*swarm.Swarm, error) {
-	bank, err := bankToWrite(ctx, s.Engine)
-	if err != nil {
-		return nil, err
-	}
-	return swarm.New(bank.DB(), s.Engine.Project(), s.Engine.Now), nil
-}
-
 // admit refuses texts that name an excluded folder. The swarm itself takes the
 // secrets out of what it stores.
 func (s Swarm) admit(texts ...string) error {
-	if err := s.Engine.MayRecord(); err != nil {
+	if err := s.engine.MayRecord(); err != nil {
 		return err
 	}
-	if s.gate.ExcludesText(s.Engine.Dir, strings.Join(texts, "\n")) {
+	if s.gate.ExcludesText(s.engine.Dir, strings.Join(texts, "\n")) {
 		return errReachesExcluded
 	}
 	return nil
 }
 
 // chosenName returns the name that the caller gave itself, if any.
-func (s Swarm) chosenName(c Caller) string { return cmp.Or(c.As, s.Engine.Getenv("ROUTER_AGENT")) }
+func (s Swarm) chosenName(c Caller) string { return cmp.Or(c.As, s.engine.Getenv("ROUTER_AGENT")) }
+
+// typeOf returns the type of the sub-agent that calls, or "" for any other caller.
+func (s Swarm) typeOf(caller Caller) string {
+	if caller.HostAgent == "" || s.hostSession == "" {
+		return ""
+	}
+	return s.engine.Sessions().Peek(s.hostSession).AgentType(caller.HostAgent)
+}
+
+// otherNames returns the names that a sub-agent answers to besides its id, unless it
+// has chosen one.
+func (s Swarm) otherNames(caller Caller) []string {
+	if s.chosenName(caller) != "" {
+		return nil
+	}
+	return engine.TypeNames(s.typeOf(caller))
+}
 
 func (s Swarm) userName() string {
-	name := cmp.Or(s.Engine.Getenv("USER"), s.Engine.Getenv("USERNAME"))
+	name := cmp.Or(s.engine.Getenv("USER"), s.engine.Getenv("USERNAME"))
 	if name == "" {
 		if u, err := user.Current(); err == nil {
 			name = u.Username
@@ -70,7 +79,7 @@ func (s Swarm) member(ctx context.Context, caller Caller, texts ...string) (*swa
 	if err := s.admit(texts...); err != nil {
 		return nil, err
 	}
-	shared, err := s.open(ctx)
+	shared, err := s.engine.Swarm(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +92,7 @@ func (s Swarm) member(ctx context.Context, caller Caller, texts ...string) (*swa
 	if err != nil || host == "" {
 		return member, err
 	}
-	return member, s.Engine.MarkJoined(host)
+	return member, s.engine.MarkJoined(host)
 }
 
 // view returns the swarm for an operation that only reads. A caller that gives no
@@ -98,11 +107,11 @@ func (s Swarm) view(ctx context.Context, caller Caller) (*swarm.Swarm, error) {
 			return nil, err
 		}
 	}
-	return s.open(ctx)
+	return s.engine.Swarm(ctx)
 }
 
 // routeFor returns the route for some work, by an agent of a type if one is given.
 func (s Swarm) routeFor(ctx context.Context, work, agentType string) (routing.Answer, error) {
-	d, err := s.Engine.Ask(ctx, engine.Question{Task: work, Agent: agentType, Brief: true})
+	d, err := s.engine.Ask(ctx, engine.Question{Task: work, Agent: agentType, Brief: true})
 	return d.Answer, err
 }

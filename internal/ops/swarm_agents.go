@@ -20,7 +20,7 @@ type SwarmInit struct {
 
 // Init sets what holds for the swarm as a whole.
 func (s Swarm) Init(ctx context.Context, in SwarmInit) (swarm.Settings, error) {
-	shared, err := s.open(ctx)
+	shared, err := s.engine.Swarm(ctx)
 	if err != nil {
 		return swarm.Settings{}, err
 	}
@@ -40,7 +40,7 @@ func (s Swarm) Join(ctx context.Context, in SwarmJoin) (swarm.Agent, error) {
 	if err != nil {
 		return swarm.Agent{}, err
 	}
-	return member.Join(ctx, swarm.Role{Type: in.Type, Capabilities: in.Capabilities})
+	return member.Join(ctx, swarm.Role{Type: cmp.Or(in.Type, s.typeOf(in.Caller)), Capabilities: in.Capabilities})
 }
 
 // Leave ends the caller's being live.
@@ -74,7 +74,7 @@ func (s Swarm) Spawn(ctx context.Context, in SwarmSpawn) (SpawnedAgent, error) {
 	if err := s.admit(in.Capabilities...); err != nil {
 		return SpawnedAgent{}, err
 	}
-	shared, err := s.open(ctx)
+	shared, err := s.engine.Swarm(ctx)
 	if err != nil {
 		return SpawnedAgent{}, err
 	}
@@ -156,7 +156,7 @@ func (s Swarm) Follow(ctx context.Context, in SwarmEventQuery, each func(swarm.E
 	if latest.Count > 0 {
 		after = latest.Events[0].Seq - 1
 	}
-	shared, err := s.open(ctx)
+	shared, err := s.engine.Swarm(ctx)
 	if err != nil {
 		return err
 	}

@@ -70,12 +70,52 @@ func (s Swarm) Messages(ctx context.Context, in SwarmInbox) (SwarmMessages, erro
 	}
 	filter := swarm.Filter{Limit: cmp.Or(in.Limit, DefaultMessages), Type: swarm.MessageType(in.Type)}
 	var messages []swarm.Message
-	if in.Delivered {
+	switch {
+	case in.Delivered:
 		messages, err = member.Delivered(ctx, filter)
-	} else {
+	case len(s.otherNames(in.Caller)) > 0:
+		messages, err = s.waitAsSubAgent(ctx, member, in, filter)
+	default:
 		messages, err = member.Wait(ctx, filter, fromMillis(in.WaitMS))
 	}
 	return SwarmMessages{Count: len(messages), Messages: messages}, err
+}
+
+// waitAsSubAgent is [swarm.Member.Wait] for a caller that also gets what is sent to its type.
+func (s Swarm) waitAsSubAgent(
+	ctx context.Context, member *swarm.Member, in SwarmInbox, filter swarm.Filter,
+) ([]swarm.Message, error) {
+	const betweenLooks = 250 * time.Millisecond
+	names := s.otherNames(in.Caller)
+	for start := time.Now(); ; {
+		for _, name := range names {
+			messages, err := s.receiveIfAddressed(ctx, Caller{As: name, HostAgent: in.HostAgent}, filter)
+			if err != nil || len(messages) > 0 {
+				return messages, err
+			}
+		}
+		left := fromMillis(in.WaitMS) - time.Since(start)
+		messages, err := member.Wait(ctx, filter, min(left, betweenLooks))
+		if err != nil || len(messages) > 0 || left <= 0 {
+			return messages, err
+		}
+	}
+}
+
+// receiveIfAddressed acts under a name only if a message waits for that very name.
+func (s Swarm) receiveIfAddressed(ctx context.Context, caller Caller, filter swarm.Filter) ([]swarm.Message, error) {
+	shared, err := s.engine.Swarm(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if waiting, err := shared.HasMail(ctx, caller.As); err != nil || !waiting {
+		return nil, err
+	}
+	member, err := s.member(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	return member.Receive(ctx, filter)
 }
 
 // fromMillis converts without overflowing.
@@ -144,7 +184,7 @@ func (s Swarm) ImportPattern(ctx context.Context, in SwarmID) (ImportedPattern, 
 	if err != nil {
 		return ImportedPattern{}, err
 	}
-	shared, err := s.open(ctx)
+	shared, err := s.engine.Swarm(ctx)
 	if err != nil {
 		return ImportedPattern{}, err
 	}
@@ -164,11 +204,11 @@ func (s Swarm) ImportPattern(ctx context.Context, in SwarmID) (ImportedPattern, 
 
 // learn stores a pattern as a lesson, and returns that as the bank holds it.
 func (s Swarm) learn(ctx context.Context, pattern swarm.Pattern) (trajectories.Lesson, error) {
-	lesson, allowed := s.gate.Lesson(pattern.Lesson(s.Engine.Project()))
+	lesson, allowed := s.gate.Lesson(pattern.Lesson(s.engine.Project()))
 	if !allowed {
 		return lesson, errReachesExcluded
 	}
-	bank, err := s.Engine.Bank(ctx)
+	bank, err := s.engine.Bank(ctx)
 	if err != nil {
 		return lesson, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"example.com/router/internal/engine"
 	"example.com/router/internal/textio"
@@ -76,11 +77,7 @@ type AcceptedHandoff struct {
 
 // Accept takes on a handoff or a task, and gives the route for the work.
 func (s Swarm) Accept(ctx context.Context, in SwarmID) (AcceptedHandoff, error) {
-	member, err := s.member(ctx, in.Caller)
-	if err != nil {
-		return AcceptedHandoff{}, err
-	}
-	offered, err := s.handoff(ctx, in.ID)
+	member, offered, err := s.handoff(ctx, in)
 	if err != nil {
 		return AcceptedHandoff{}, err
 	}
@@ -95,12 +92,22 @@ func (s Swarm) Accept(ctx context.Context, in SwarmID) (AcceptedHandoff, error) 
 	return AcceptedHandoff{Accepted: true, Handoff: accepted, Markdown: accepted.Markdown(), Route: route}, nil
 }
 
-func (s Swarm) handoff(ctx context.Context, id string) (swarm.Handoff, error) {
-	shared, err := s.open(ctx)
+// handoff returns a handoff, and the caller's handle for an operation on it that stores
+// the texts. A sub-agent acts under its type if the handoff is addressed to that.
+func (s Swarm) handoff(ctx context.Context, in SwarmID, texts ...string) (*swarm.Member, swarm.Handoff, error) {
+	shared, err := s.engine.Swarm(ctx)
 	if err != nil {
-		return swarm.Handoff{}, err
+		return nil, swarm.Handoff{}, err
 	}
-	return shared.Handoff(ctx, id)
+	work, err := shared.Handoff(ctx, in.ID)
+	if err != nil {
+		return nil, swarm.Handoff{}, err
+	}
+	if slices.Contains(s.otherNames(in.Caller), work.To) {
+		in.As = work.To
+	}
+	member, err := s.member(ctx, in.Caller, texts...)
+	return member, work, err
 }
 
 // SwarmRejection is the input of [Swarm.Reject].
@@ -111,7 +118,7 @@ type SwarmRejection struct {
 
 // Reject turns a handoff down.
 func (s Swarm) Reject(ctx context.Context, in SwarmRejection) (swarm.Handoff, error) {
-	member, err := s.member(ctx, in.Caller, in.Reason)
+	member, _, err := s.handoff(ctx, in.SwarmID, in.Reason)
 	if err != nil {
 		return swarm.Handoff{}, err
 	}
@@ -131,11 +138,7 @@ func (s Swarm) Complete(ctx context.Context, in SwarmCompletion) (swarm.Handoff,
 	if err != nil {
 		return swarm.Handoff{}, err
 	}
-	member, err := s.member(ctx, in.Caller, string(result))
-	if err != nil {
-		return swarm.Handoff{}, err
-	}
-	work, err := s.handoff(ctx, in.ID)
+	member, work, err := s.handoff(ctx, in.SwarmID, string(result))
 	if err != nil {
 		return swarm.Handoff{}, err
 	}
@@ -149,7 +152,7 @@ func (s Swarm) Complete(ctx context.Context, in SwarmCompletion) (swarm.Handoff,
 	}
 	attempt.Time = done.AcceptedAt
 	attempt.Duration = max(0, done.CompletedAt.Sub(done.AcceptedAt).Milliseconds())
-	if err := s.Engine.Record(ctx, []trajectories.Trajectory{attempt}); err != nil {
+	if err := s.engine.Record(ctx, []trajectories.Trajectory{attempt}); err != nil {
 		return done, fmt.Errorf("%s is completed, but the bank has not learned from it: %w", done.ID, err)
 	}
 	return done, nil
@@ -172,7 +175,7 @@ func (s Swarm) attemptAt(work swarm.Handoff, result json.RawMessage) (trajectori
 	var attempt trajectories.Trajectory
 	if said.Model != "" || said.Effort != "" {
 		var err error
-		attempt, err = s.Engine.Attempt(engine.Statement{
+		attempt, err = s.engine.Attempt(engine.Statement{
 			Task:    work.Description,
 			Model:   said.Model,
 			Effort:  said.Effort,
@@ -186,7 +189,7 @@ func (s Swarm) attemptAt(work swarm.Handoff, result json.RawMessage) (trajectori
 	attempt.ID = work.ID
 	attempt.Kind = trajectories.KindAgent
 	attempt.Task = work.Description
-	attempt.Project = s.Engine.Project()
+	attempt.Project = s.engine.Project()
 	attempt.Verdict = verdict
 	for _, path := range said.FilesModified {
 		attempt.Steps.Files = append(attempt.Steps.Files, trajectories.File{Path: path})

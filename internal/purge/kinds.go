@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/router/internal/audit"
+	"example.com/router/internal/debuglog"
 	"example.com/router/internal/engine"
 	"example.com/router/internal/ops"
 	"example.com/router/reasoningbank"
@@ -20,6 +21,7 @@ import (
 type kind struct {
 	pattern string                 // under the router's folder, as for [path.Match]
 	isOurs  func(data []byte) bool // nil if the name is proof enough in any folder
+	sibling string                 // the extension of the file whose content tells, if not this one's
 
 	// imported is set for what the user brought in. It may be their only copy, so it
 	// stays in a folder that they chose.
@@ -33,13 +35,15 @@ func kinds() []kind {
 		{pattern: path.Join(reasoningbank.VectorsDir, "*-"+hash+".hnsw*")},
 		{pattern: "sync.lock"},
 		{pattern: "embedder-resting"},
-		{pattern: "swarm/*.joined"},
+		{pattern: engine.SeenFile, isOurs: hasOnlyKeys("newer", "lostCache")},
+		{pattern: debuglog.FileName, isOurs: isTrace},
+		{pattern: "sessions/*.lock", isOurs: isSession, sibling: ".json"}, // before that sibling goes
 		{pattern: "sessions/*.json", isOurs: isSession},
 		{pattern: "sessions/*.jsonl", isOurs: hasKeys("key", "source", "unrouted")},
 		{pattern: path.Join(ops.MetricsDir, "*.json"), isOurs: hasKeys("tasks", "edits", "commands", "tokens")},
 		{pattern: "models/*.model", imported: true},
 	}
-	for _, name := range slices.Concat(store.Files(), audit.Files(), llm.Files()) {
+	for _, name := range slices.Concat(store.Files(), audit.Files(), llm.Files(), engine.SwarmFiles()) {
 		all = append(all, kind{pattern: name})
 	}
 	for _, name := range store.Files() {
@@ -63,6 +67,24 @@ func hasKeys(keys ...string) func([]byte) bool {
 		members := firstObject(data)
 		return !slices.ContainsFunc(keys, func(key string) bool { return members[key] == nil })
 	}
+}
+
+// hasOnlyKeys returns a test for an object that has some of these keys, and no other.
+func hasOnlyKeys(keys ...string) func([]byte) bool {
+	return func(data []byte) bool {
+		members := firstObject(data)
+		for key := range members {
+			if !slices.Contains(keys, key) {
+				return false
+			}
+		}
+		return len(members) > 0
+	}
+}
+
+// isTrace reports whether data is the trace of a run with ROUTER_DEBUG set.
+func isTrace(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("time=")) && bytes.Contains(data, []byte(` command="router`))
 }
 
 // isSession reports whether data is the state of a session. Every key of that is

@@ -13,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Home deletes the router's files under home, and the folders that held only those.
@@ -69,6 +70,9 @@ func (k kind) find(home fs.FS, dedicated bool) ([]string, error) {
 		}
 		if k.isOurs == nil || dedicated {
 			return false
+		}
+		if k.sibling != "" {
+			name = strings.TrimSuffix(name, path.Ext(name)) + k.sibling
 		}
 		data, err := fs.ReadFile(home, name)
 		return err != nil || !k.isOurs(data)

@@ -14,5 +14,3 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
 }
-
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -5,8 +5,6 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
-
-	"golang.org/x/sys/windows"
 )
 
 func shell(ctx context.Context, line string) *exec.Cmd {
@@ -18,8 +16,4 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 		return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run()
 	}
 	return cmd
-}
-
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"example.com/router/hooks"
+	"example.com/router/internal/detach"
 	"example.com/router/internal/textio"
 )
 
@@ -90,23 +91,19 @@ func (h *head) String() string { return strings.TrimSpace(textio.Printable(strin
 // Detach starts this program again with args and the event on its standard
 // input, as a process that outlives this one.
 func Detach(in hooks.Input, args ...string) error {
-	self, err := os.Executable()
+	cmd, err := detach.Command(args...)
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, args...)
-	cmd.SysProcAttr = detached()
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	if err := detach.Start(cmd); err != nil {
 		return err
 	}
-	err = json.NewEncoder(stdin).Encode(in)
-	closeErr := stdin.Close()
-	go cmd.Wait() //nolint:errcheck // only reaps it: the child records its own result
-	return errors.Join(err, closeErr)
+	defer stdin.Close()
+	return json.NewEncoder(stdin).Encode(in)
 }
 
 // Receive reads the event that [Detach] sent.

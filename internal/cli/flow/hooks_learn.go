@@ -52,7 +52,7 @@ the router has learned more. Read the files before you commit them.`,
 	}
 	f := cmd.Flags()
 	f.StringVarP(&req.Focus, "focus", "f", "all", "all, security, performance or testing")
-	f.StringVarP(&req.Output, "output", "o", "", "the `folder` to write to (default: the project's .claude/agents)")
+	f.StringVarP(&req.Output, "output", "o", "", "the `folder` to write to (default: that of the project's agents)")
 	f.BoolVar(&req.Force, "force", false, "replace files that exist")
 	return operation[ops.BuiltAgents]{
 		do:   with(&req, (*ops.Operations).BuildAgents),

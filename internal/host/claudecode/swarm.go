@@ -10,13 +10,15 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/router/internal/engine"
+	"example.com/router/internal/shellargs"
 	"example.com/router/swarm"
 )
 
 // swarmCalls matches the tool calls by which a session or a sub-agent can join a
 // swarm, written as the tool's name, a space and its command if it has one. The
 // plugin reports just these, so the other calls start no process.
-const swarmCalls = `^Bash [\s\S]*router[\s\S]*swarm|^mcp__.*router.*__(swarm_|tasks_create|task_orchestrate)`
+const swarmCalls = `^(Bash|PowerShell) [\s\S]*router[\s\S]*swarm|` +
+	`^mcp__.*router.*__(swarm_|tasks_create|task_orchestrate)`
 
 // withCaller returns the input of a call to the swarm with the caller's ID written
 // into it, or nil for any other call. Claude Code gives a command its session's ID
@@ -32,7 +34,7 @@ func withCaller(call engine.ToolCall, session string) map[string]any {
 		return input
 	}
 	ends := swarmCommandEnds(call.Command)
-	if call.Tool != "Bash" || len(ends) == 0 {
+	if call.Kind != engine.CommandTool || len(ends) == 0 {
 		return nil
 	}
 	if call.Agent != "" {
@@ -48,12 +50,14 @@ func withCaller(call engine.ToolCall, session string) map[string]any {
 // isSwarmTool reports whether a tool is one of ours that is told who calls it.
 func isSwarmTool(name string) bool {
 	server, tool, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
-	return strings.Contains(server, "router") &&
-		(strings.HasPrefix(tool, "swarm_") && tool != "swarm_init" || tool == "tasks_create" || tool == "task_orchestrate")
+	ofSwarm := strings.HasPrefix(tool, "swarm_") && tool != "swarm_init"
+	createsTask := tool == "tasks_create" || tool == "task_orchestrate"
+	return strings.Contains(server, "router") && (ofSwarm || createsTask)
 }
 
 // swarmCommandEnds returns, in order, where a flag can be added to each `router
 // swarm` of a shell command. At the end, it leaves permission rules matching.
+// A plain command reads the same in PowerShell.
 func swarmCommandEnds(command string) (ends []uint) {
 	if !strings.Contains(command, "swarm") {
 		return nil
@@ -82,12 +86,16 @@ func swarmCommandEnds(command string) (ends []uint) {
 	return ends
 }
 
+// runsSwarm reports whether the words of a call run "router swarm", perhaps under
+// wrappers such as env or timeout.
 func runsSwarm(words []string) bool {
-	at := slices.IndexFunc(words, func(w string) bool { return strings.TrimSuffix(path.Base(w), ".exe") == "router" })
-	if at < 0 || at > 0 && !slices.Contains([]string{"env", "command", "exec", "timeout", "nice"}, words[0]) {
+	for wrapped, ok := shellargs.Unwrap(words); ok; wrapped, ok = shellargs.Unwrap(words) {
+		words = wrapped.Argv
+	}
+	if len(words) == 0 || strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe") != "router" {
 		return false
 	}
-	for _, word := range words[at+1:] {
+	for _, word := range words[1:] {
 		if !strings.HasPrefix(word, "-") {
 			return word == "swarm" || strings.HasPrefix(word, "swarm-")
 		}
