@@ -53,7 +53,8 @@ func commandIn(l trajectories.Lesson) commandLine {
 // overlaps reports whether two commands have a step in common.
 func (c commandLine) overlaps(other commandLine) bool {
 	return slices.ContainsFunc(c, func(s commandStep) bool {
-		return slices.ContainsFunc(other, func(o commandStep) bool { return s.dir == o.dir && slices.Equal(s.words, o.words) })
+		same := func(o commandStep) bool { return s.dir == o.dir && slices.Equal(s.words, o.words) }
+		return slices.ContainsFunc(other, same)
 	})
 }
 

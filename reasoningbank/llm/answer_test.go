@@ -18,7 +18,8 @@ func ExampleReadAnswer() {
 
 func TestReadAnswer(t *testing.T) {
 	for reply, want := range map[string]llm.Answer{
-		`Here: {"verdict": " Failure", "phase": "PLAN"} {}`:              {Outcome: trajectories.Failure, Phase: routing.Plan},
+		`Here: {"verdict": " Failure", "phase": "PLAN"} {}`: {Outcome: trajectories.Failure, Phase: routing.Plan},
+
 		`<think>{"verdict": "success"}?</think>{"verdict": "unknown"}`:   {},
 		`{"verdict": "success", "phase": "escalate"}`:                    {Outcome: trajectories.Success},
 		`{"phase": "continue"}`:                                          {Phase: routing.Continue},

@@ -186,7 +186,8 @@ func (r *run) question(ctx context.Context, t trajectories.Trajectory) (*Questio
 
 // drafts reports whether a lesson is wanted from an attempt with this verdict.
 func (r *run) drafts(v trajectories.Verdict) bool {
-	return r.Distill && (v.Outcome == trajectories.Failure || v.Outcome == trajectories.Success && v.Quality >= r.Threshold)
+	goodEnough := v.Outcome == trajectories.Success && v.Quality >= r.Threshold
+	return r.Distill && (goodEnough || v.Outcome == trajectories.Failure)
 }
 
 // take stores an answer about an attempt, and counts it.

@@ -37,7 +37,9 @@ const (
 // also returns why any manifest could not be read.
 //
 // A file for whose absolute path skip returns true is neither read nor counted.
-func Facts(ctx context.Context, dir string, skip func(path string) bool) (lessons []trajectories.Lesson, faults []error) {
+func Facts(ctx context.Context, dir string, skip func(path string) bool) (
+	lessons []trajectories.Lesson, faults []error,
+) {
 	checkout, isRepo := project.Checkout(dir)
 	folder, err := os.OpenRoot(checkout)
 	if err != nil {
