@@ -17,10 +17,15 @@ import (
 func Forget(ctx context.Context, db *store.DB, project string, before time.Time) error {
 	limit := int64(math.MaxInt64)
 	if !before.IsZero() {
-		limit = before.Unix()
+		limit = before.UnixMilli()
 	}
-	const began = `coalesce(unixepoch(coalesce(body ->> 'timestamp', body ->> 'deadline', body ->> 'lastSeen')), 0)`
-	_, err := deleteWhere(ctx, db, `?1 IN ('', project) AND `+began+` < ?2`, project, limit)
+	// A vote keeps only its deadline, which may lie ahead. It began before that, and
+	// before its last change.
+	const began = `coalesce(
+		1000 * unixepoch(coalesce(body ->> 'timestamp', body ->> 'lastSeen'), 'subsec'),
+		min(1000 * unixepoch(body ->> 'deadline', 'subsec'), expires - ?3),
+		0)`
+	_, err := deleteWhere(ctx, db, `?1 IN ('', project) AND `+began+` < ?2`, project, limit, Retention.Milliseconds())
 	return err
 }
 

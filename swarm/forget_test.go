@@ -3,6 +3,7 @@ package swarm_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/router/internal/testenv"
 	"example.com/router/swarm"
@@ -29,4 +30,19 @@ func TestRedactAppliesTodaysRulesToStoredRows(t *testing.T) {
 	must(w.db.ExecContext(t.Context(), `UPDATE swarm_messages SET body = replace(body, 'PLACEHOLDER', 'DB_PW=tiger')`))
 	testenv.Equal(t, "error", swarm.Redact(t.Context(), w.db), nil)
 	testenv.Equal(t, "the inbox", w.inbox("coder"), "run DB_PW=[REDACTED]")
+}
+
+func TestForgetByAgeReachesAVoteThatIsStillOpen(t *testing.T) {
+	w := newWorld(t)
+	ctx := t.Context()
+	must(w.as("lead").Propose(ctx, "old question", []string{"a", "b"}, time.Hour))
+	w.pass(time.Millisecond * 10)
+	limit := w.now
+	w.pass(time.Millisecond * 10)
+	must(w.as("lead").Propose(ctx, "new question", []string{"a", "b"}, time.Hour))
+
+	testenv.Equal(t, "error", swarm.Forget(ctx, w.db, "api", limit), nil)
+	stored := strings.Join(w.dump(), "")
+	testenv.Equal(t, "copies of the old", strings.Count(stored, "old question"), 0)
+	testenv.Equal(t, "copies of the new", strings.Count(stored, "new question"), 2)
 }

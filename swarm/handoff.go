@@ -37,12 +37,14 @@ func kindOf(id string) kind {
 // Hand offers work with the To, Description, Priority and Context of draft, and
 // tells the recipient, who need not have joined yet.
 func (m *Member) Hand(ctx context.Context, draft Handoff) (Handoff, error) {
-	k, priority := kindTask, Normal
+	k := kindTask
+	priority := Normal
 	if draft.To != Everyone {
 		if err := checkName(draft.To); err != nil {
 			return Handoff{}, err
 		}
-		k, priority = kindHandoff, High
+		k = kindHandoff
+		priority = High
 	}
 	h := Handoff{ID: newID(k), From: m.name, To: draft.To, Status: Pending}
 	var err error
@@ -99,7 +101,8 @@ func (m *Member) advance(ctx context.Context, id string, mv move, then func(*tx,
 		if err := h.allows(m.name, mv); err != nil {
 			return h, err
 		}
-		h.To, h.Status = m.name, mv.to
+		h.To = m.name
+		h.Status = mv.to
 		if err := t.log(mv.event, h.ID, ""); err != nil {
 			return h, err
 		}

@@ -45,9 +45,11 @@ write your prompts. A source has lessons only if it has chosen to share text.`,
 			if dryRun {
 				return c.reviewSource(ctx, p, source)
 			}
-			trust, what := p.Trust, "lessons"
+			trust := p.Trust
+			what := "lessons"
 			if outcomesOnly {
-				trust, what = p.TrustOutcomes, "outcomes"
+				trust = p.TrustOutcomes
+				what = "outcomes"
 			}
 			if err := trust(ctx, source); err != nil {
 				return err

@@ -16,7 +16,8 @@ import (
 
 // dropDeleted removes the copies of records that are no longer in a source's log.
 func (r *run) dropDeleted(ctx context.Context, source string) error {
-	from, theirs := r.link.Peers[source], r.logs[source]
+	from := r.link.Peers[source]
+	theirs := r.logs[source]
 	if theirs.gaps() == from.Gaps && theirs.Head >= max(from.Head, from.Cursors[KindTrajectory]) {
 		from.Head = theirs.Head
 		r.link.Peers[source] = from
@@ -45,7 +46,8 @@ func (r *run) dropDeleted(ctx context.Context, source string) error {
 // sealDeleted erases for good the records that were sent and are no longer in the
 // link's own log, so that no bank sends them again.
 func (r *run) sealDeleted(ctx context.Context, sent *sentSet) error {
-	l, own := r.link, r.logs[r.link.Source]
+	l := r.link
+	own := r.logs[r.link.Source]
 	switch {
 	case own.Head > 0 && own.Head < l.Head:
 		// The server was restored from a backup: what it lacks was lost, not deleted.

@@ -63,7 +63,8 @@ func (p Project) logsToErase(ctx context.Context, s *Server, e Erasure) ([]log, 
 	if err != nil {
 		return nil, err
 	}
-	name, place := "", "any project"
+	name := ""
+	place := "any project"
 	if !e.AllProjects {
 		if name, err = p.teamName(ctx, l, e.Name); err != nil {
 			return nil, err

@@ -30,7 +30,8 @@ func (r *run) pullFrom(ctx context.Context, source string) error {
 	if err := r.dropDeleted(ctx, source); err != nil {
 		return err
 	}
-	from, theirs := r.link.Peers[source], r.logs[source]
+	from := r.link.Peers[source]
+	theirs := r.logs[source]
 	kinds := []Kind{KindTrajectory}
 	if from.Trusted {
 		kinds = append(kinds, KindLesson)

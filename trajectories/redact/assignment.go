@@ -189,7 +189,8 @@ func elementText(s string, v span) span {
 // string it may hold blanks or stand in braces, and in ${NAME:-value} it ends at the brace.
 func settingValue(s string, name, v span) span {
 	rest := s[v.start:endOfLine(upTo(s, v.start, reach), v.start)]
-	brace, semicolon := strings.IndexByte(rest, '}'), strings.IndexByte(rest, ';')
+	brace := strings.IndexByte(rest, '}')
+	semicolon := strings.IndexByte(rest, ';')
 	inConnectionString := byteAt(s, skipBack(s, name.start, blank)-1) == ';' && !is(byteAt(s, name.start-1), blank)
 	switch {
 	case strings.HasSuffix(s[:name.start], "${") && brace >= 0:

@@ -82,7 +82,8 @@ func credentialsInCall(s string, word span) span {
 	}
 	const mostArguments = 4
 	var last span
-	count, i := 0, open
+	count := 0
+	i := open
 	for count < mostArguments && (i == open || byteAt(s, i) == ',') {
 		start := skip(s, i+1, space)
 		if last = value(s, start); last.start == start {

@@ -136,7 +136,8 @@ func (c *command) shortFlagValue(s string, flag span, next int) span {
 	}
 	// Flags may be run together, as in -su; the last one takes the next word.
 	const mostJoined = 5
-	first, last := letters(name[:1]), uint64(0)
+	first := letters(name[:1])
+	last := uint64(0)
 	if len(name) <= mostJoined && only(name, letter) && next > flag.end {
 		last = letters(name[len(name)-1:])
 	}
@@ -235,7 +236,8 @@ func pipedSecret(s string, word span) span {
 		return span{}
 	}
 	rest := upTo(s, i, reach/2)
-	piped, sudo := s[i] == '|', false
+	piped := s[i] == '|'
+	sudo := false
 	for i++; i < len(rest) && (!oneOf(s[i], "\n;&") || !endsCommand(s, i)); i++ {
 		next := span{i, skip(rest, i, wordByte)}
 		var buffer [longestKeyword]byte

@@ -17,7 +17,8 @@ const (
 // that heads a record.
 func valueApart(s string, name span) span {
 	whole := span{skipBack(s, name.start, wordByte|dot|slash), name.end}
-	before, after := byteAt(s, whole.start-1), byteAt(s, name.end)
+	before := byteAt(s, whole.start-1)
+	after := byteAt(s, name.end)
 	inField := isNameField(wordBefore(s, whole.start, quotes+`\:=> `)) && !isSentence(s, whole)
 	heads := after == ':' && is(byteAt(s, skip(s, name.end+1, blank)), lineBreak)
 	if !inField && !heads && (!oneOf(before, quotes) || !oneOf(after, quotes+`\`)) {

@@ -192,7 +192,9 @@ func sayable(piece string) bool {
 // the few words before it names a secret, and none names a hash.
 func labelledHex(s string, word span) bool {
 	const (
-		shortest, gitHash, window = 32, 40, 80
+		shortest = 32
+		gitHash  = 40
+		window   = 80
 
 		hashWords = "commit commits revert reverts fix fixes since sha sha1 sha256 md5 hash digest checksum cache id"
 		keyWords  = "keys clé clave chave schlüssel ключ"
