@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -92,10 +91,12 @@ func (s *routedSession) turn(ctx context.Context, t *task) (Turn, error) {
 		PromptID: t.ID,
 		First:    true,
 		Text:     t.Task.Task,
+		Recap:    t.recap,
 		Unrouted: baseline,
 		Tokens:   ledger.ContextOf(t.steps[0].Request),
 	})
 	loop := s.engine.State.Main
+	t.recap = &loop.Recap
 	route := s.arm.config.Canonical(loop.Sent)
 	s.arm.main.add(s.charge(t, route, baseline, loop.Current.Source, &s.cache))
 	switch {
@@ -154,9 +155,13 @@ func (s *routedSession) charge(t *task, route, unrouted routing.Route, by routin
 
 // endingOf says how a task ended, as far as its verdict shows.
 func endingOf(t *trajectories.Trajectory) judge.Ending {
-	return cmp.Or(map[trajectories.Sign]judge.Ending{
-		trajectories.SignAPIError:  judge.APIError,
-		trajectories.SignInterrupt: judge.Interrupted,
-		trajectories.SignRejection: judge.Rejected,
-	}[t.Verdict.Sign], judge.Answered)
+	switch t.Verdict.Sign {
+	case trajectories.SignAPIError:
+		return judge.APIError
+	case trajectories.SignInterrupt:
+		return judge.Interrupted
+	case trajectories.SignRejection:
+		return judge.Rejected
+	}
+	return judge.Answered
 }

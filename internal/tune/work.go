@@ -7,6 +7,7 @@ import (
 	"example.com/router/reasoningbank/ledger"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
+	"example.com/router/trajectories/judge"
 )
 
 // A step is a recorded request, with what the record says of its context whichever
@@ -60,6 +61,8 @@ type task struct {
 	reasoningbank.Billed
 	steps  []step                  // of its own conversation; at least one
 	asides []*trajectories.Request // see [ledger.Bill.IsAside]
+
+	recap *judge.Recap // what the first setting's engine made of the prompt, as any other would
 }
 
 func newTask(billed reasoningbank.Billed, c *conversation) *task {
