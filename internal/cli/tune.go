@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/router/internal/cli/ui"
+	"example.com/router/internal/host/claudecode"
 	"example.com/router/internal/textio"
 	"example.com/router/internal/tune"
 	"example.com/router/routing"
@@ -106,7 +107,7 @@ func (c *console) applySetting(name string) error {
 	return c.print(applied, func(p *ui.Page) {
 		p.Printf("Set %s in %s. It holds from the next prompt.", setting.Name, applied.Path)
 		if setting.HourCache {
-			p.Text(ui.Caution, `One step is left to you: add "promptCacheTtl": "1h" to Claude Code's settings.json.`)
+			p.Text(ui.Caution, "One step is left to you: %s.", claudecode.HourCacheStep)
 		}
 	})
 }

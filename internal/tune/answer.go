@@ -30,7 +30,7 @@ func recommend(options []Option) string {
 // An answer is a result in brief, as the bank keeps it for the next report.
 type answer struct {
 	Turns     int       `json:"turns"`
-	To        time.Time `json:"to"`
+	Latest    time.Time `json:"latest"` // when the bank's latest task began
 	Baseline  string    `json:"baseline"`
 	Name      string    `json:"name"`
 	Change    float64   `json:"change"`
@@ -41,7 +41,7 @@ const (
 	answerState = "tune"
 
 	// answerBills is how many of the latest bills a quick answer replays.
-	answerBills = 200
+	answerBills = 120
 	// fewTurns is the number below which an answer comes with a caution.
 	fewTurns = 50
 )
@@ -50,7 +50,6 @@ func (r Result) answer() answer {
 	best, _ := r.Option(r.Recommended) // with no turns there is none, and the answer says nothing
 	return answer{
 		Turns:     r.Turns,
-		To:        r.To,
 		Baseline:  r.Baseline.Short(),
 		Name:      best.Name,
 		Change:    best.Change,
@@ -68,7 +67,7 @@ func (a answer) line(inForce bool) string {
 	if a.Turns == 0 {
 		return ""
 	}
-	on := "On " + textio.Plural(a.Turns, "turn") + " of yours"
+	on := "On your last " + textio.Plural(a.Turns, "turn")
 	if a.Turns < fewTurns {
 		on += ", which is too few to be sure"
 	}
@@ -90,7 +89,12 @@ func (a answer) line(inForce bool) string {
 
 // Remember keeps a result's recommendation for [Tuner.Line].
 func (t Tuner) Remember(ctx context.Context, r Result) error {
-	return t.Bank.Update(ctx, func(tx *reasoningbank.Tx) error { return tx.SaveCursor(answerState, r.answer()) })
+	kept := r.answer()
+	var err error
+	if _, kept.Latest, err = t.Bank.Span(ctx, ledger.Filter{}); err != nil {
+		return err
+	}
+	return t.Bank.Update(ctx, func(tx *reasoningbank.Tx) error { return tx.SaveCursor(answerState, kept) })
 }
 
 // Line is [Result.Line] for the user's own baseline, at little cost. It uses the answer
@@ -118,8 +122,8 @@ func (t Tuner) Line(ctx context.Context) (string, error) {
 // standsAt reports whether an answer still holds, given when the latest task began.
 // More turns soon outweigh a few, and take a week to outweigh many.
 func (a answer) standsAt(latest time.Time) bool {
-	behind := latest.Sub(a.To)
-	if a.Turns < answerBills/2 {
+	behind := latest.Sub(a.Latest)
+	if a.Turns < fewTurns {
 		return behind >= 0 && behind < time.Hour
 	}
 	return behind >= 0 && behind < 7*day

@@ -64,12 +64,22 @@ func newReplay(t Tuner, req Request, baseline routing.Route, ttl time.Duration, 
 		r.sums.Hindsight = []Bound{{Name: switchSetting}, {Name: switchAndWarmth}}
 	}
 	for _, setting := range Settings() {
-		needless := setting.HourCache && ttl == ledger.LongCache || setting.risksSuccess() && req.latest > 0
-		if !needless {
+		if r.wants(setting) {
 			r.arms = append(r.arms, r.newArm(setting))
 		}
 	}
 	return r
+}
+
+// wants reports whether a setting is worth replaying. A brief answer has time only
+// for those that are likely to be recommended.
+func (r *replay) wants(s Setting) bool {
+	hasHour := r.ttl == ledger.LongCache
+	if r.request.latest == 0 {
+		return !s.HourCache || !hasHour
+	}
+	keepsWarm := s.Config[keyKeepWarm] == true
+	return !s.HourCache && !s.risksSuccess() && (!keepsWarm || !hasHour)
 }
 
 func (r *replay) newArm(setting Setting) *arm {

@@ -231,14 +231,14 @@ func TestTheLineIsKeptUntilItFallsBehind(t *testing.T) {
 		return line
 	}
 	testenv.Equal(t, "with no sessions", line(), "")
-	all := history(12, opus)
+	all := history(8, opus)
 	for _, part := range []struct {
 		tasks []corpus.Billed
 		want  string
 	}{
 		{tasks: slices.DeleteFunc(slices.Clone(all), func(b corpus.Billed) bool { return b.Session != all[0].Session }),
-			want: "On 10 turns"},
-		{tasks: all, want: "On 120 turns"},
+			want: "On your last 10 turns"},
+		{tasks: all, want: "On your last 80 turns"},
 	} {
 		must(t, corpus.Store(t.Context(), tuner.Bank, part.tasks))
 		if got := line(); !strings.HasPrefix(got, part.want) {
