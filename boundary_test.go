@@ -75,7 +75,12 @@ func productFiles(t *testing.T) (paths []string) {
 	return paths
 }
 
+// isHelp reports whether a node is a command's description or a flag's definition.
 func isHelp(node ast.Node) bool {
+	if call, ok := node.(*ast.CallExpr); ok {
+		method, ok := call.Fun.(*ast.SelectorExpr)
+		return ok && strings.HasSuffix(method.Sel.Name, "Var")
+	}
 	field, ok := node.(*ast.KeyValueExpr)
 	if !ok {
 		return false
