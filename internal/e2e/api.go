@@ -71,6 +71,7 @@ type Request struct {
 	Results []string // of the tool calls in the reply before
 	Body    string
 
+	aside    bool // a plugin has made it by itself
 	streamed bool
 	hasTools bool
 	refused  bool
@@ -154,7 +155,7 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	if !req.streamed && !a.refuses(req.Model) {
+	if req.aside && !a.refuses(req.Model) {
 		a.serveAside(w, req)
 		return
 	}
@@ -217,6 +218,10 @@ func (a *API) serveAside(w http.ResponseWriter, req Request) {
 	}
 	if !ok {
 		refuse(w, req.Model)
+		return
+	}
+	if req.streamed {
+		stream(w, req.Model, usage, nil)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")

@@ -65,7 +65,8 @@ func TestRouteToolWhereTheModelTakesIt(t *testing.T) {
 	h.defineSkill("effort-max", "")
 	h.API.Script(rote, Use(routeTool, Input{"phase": "plan"}), Skill("effort-max", ""), Use(routeTool, Input{"clear": true}))
 	h.Claude(rote, "--model", string(olderOpus()))
-	h.Want(rote, efforts(short(olderOpus()), "low xhigh max low")...)
+	// On such a model a guess does not go below the default, since coming back would lose the cache.
+	h.Want(rote, efforts(short(olderOpus()), "high xhigh max high")...)
 	sent := h.API.Requests(rote)
 	contains(t, sent[1].Results[0], "goes on "+short(olderOpus())+" xhigh")
 	if strings.Contains(sent[2].Body, "Base directory for this skill") {

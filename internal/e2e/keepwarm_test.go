@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -15,11 +16,11 @@ import (
 const refreshes = `"max_tokens":1,`
 
 // hurried returns a machine under keepWarm on which the minutes until a refresh
-// take a moment.
+// take a moment. It learns nothing, so the number of refreshes is the default one.
 func hurried(t *testing.T) *Host {
 	t.Helper()
 	h := Installed(t)
-	h.Configure(`{"keepWarm": true, "judge": false}`)
+	h.Configure(`{"keepWarm": true, "hooks": {"disabled": ["learn"]}}`)
 	h.API.SetContext(100_000)
 	h.Env = append(h.Env, "ROUTER_PIN=switch on sonnet high")
 	hurry := `sed 's/"refreshInMs":[0-9]*/"refreshInMs":50/'`
@@ -48,7 +49,10 @@ func TestARefreshKeepsTheRouteAndThePrefixAndStopsAtItsCap(t *testing.T) {
 	if h.reportsItsCache() {
 		limit = routing.Habits{}.Refreshes(spec, 5*time.Minute)
 	}
-	h.Eventually(func() bool { return len(h.API.Aside(refreshes)) >= limit }, term.Screen)
+	count := func() string {
+		return fmt.Sprintf("%d of %d refreshes:\n%s", len(h.API.Aside(refreshes)), limit, term.Screen())
+	}
+	h.Eventually(func() bool { return len(h.API.Aside(refreshes)) >= limit }, count)
 	term.Say("/route why", "phase: ")
 	term.Say("/route help", "phases: ")
 

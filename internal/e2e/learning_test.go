@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/router/internal/host/claudecode/models"
 	"example.com/router/reasoningbank"
 	"example.com/router/routing"
 	"example.com/router/trajectories"
@@ -50,9 +49,10 @@ func TestCorrectionEscalates(t *testing.T) {
 	h.Claude(task)
 	h.Claude(correction, "--continue")
 	h.Want(task, "opus@medium")
-	sent, d := h.API.Requests(correction)[0], h.last()
-	if sent.Effort.Rank() <= models.Policy().PhaseRoute(d.Phase).Effort.Rank() || !d.Escalated {
-		t.Errorf("the correction went on %s as %q", sent.Route, d.Phase)
+	h.Want(correction, "opus@high")
+	d := h.last()
+	if !d.Escalated {
+		t.Errorf("the correction was not escalated: %s", d.Reason())
 	}
 	contains(t, strings.ToLower(d.Reason()), "escalat")
 	if first := h.recorded(task); first.Verdict.Outcome != trajectories.Failure || first.Route.Effort != routing.Medium {

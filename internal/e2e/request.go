@@ -43,6 +43,7 @@ func parseRequest(header http.Header, body []byte) (Request, error) {
 	var wire struct {
 		Model        routing.Model
 		OutputConfig struct{ Effort routing.Effort } `json:"output_config"`
+		MaxTokens    int                             `json:"max_tokens"`
 		Stream       bool
 		Tools        []struct{}
 		Messages     []struct {
@@ -58,6 +59,7 @@ func parseRequest(header http.Header, body []byte) (Request, error) {
 		Session:  header.Get("X-Claude-Code-Session-Id"),
 		Agent:    header.Get("X-Claude-Code-Agent-Id"),
 		Body:     string(body),
+		aside:    !wire.Stream || wire.MaxTokens == 1,
 		streamed: wire.Stream,
 		hasTools: len(wire.Tools) > 0,
 	}

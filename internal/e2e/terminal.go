@@ -49,7 +49,15 @@ func (t *Terminal) run(args ...string) string {
 }
 
 // Screen returns the text that is shown.
-func (t *Terminal) Screen() string { return t.run("capture-pane", "-p", "-J") }
+func (t *Terminal) Screen() string {
+	var shown strings.Builder
+	for line := range strings.Lines(t.run("capture-pane", "-p", "-J")) {
+		if strings.TrimSpace(line) != "" {
+			shown.WriteString(line)
+		}
+	}
+	return shown.String()
+}
 
 // Await waits until text is shown.
 func (t *Terminal) Await(text string) {
@@ -62,7 +70,7 @@ func (t *Terminal) awaitCount(text string, n int) {
 	t.host.Eventually(
 		func() bool { return strings.Count(t.Screen(), text) >= n },
 		func() string {
-			return fmt.Sprintf("%q is not shown %d times:\n%s", text, n, strings.TrimSpace(t.Screen()))
+			return fmt.Sprintf("%q is not shown %d times:\n%s", text, n, t.Screen())
 		},
 	)
 }

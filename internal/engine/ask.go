@@ -68,7 +68,7 @@ func (e *Engine) Ask(ctx context.Context, q Question) (routing.Decision, error) 
 		if _, err := e.Bank(ctx); err != nil {
 			return routing.Decision{}, err
 		}
-		if env.Habits, env.AllowanceSpent, err = e.spending(ctx); err != nil {
+		if err := e.addBank(ctx, &env); err != nil {
 			return routing.Decision{}, err
 		}
 	}

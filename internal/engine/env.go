@@ -10,10 +10,9 @@ import (
 )
 
 // env returns all that a step of a session in the working folder needs, but for
-// what the bank knows of the user's spending.
+// what comes from the bank.
 func (e *Engine) env(c config.Config, setup session.Setup) (session.Env, error) {
 	env := envOf(c, setup)
-	env.Suggester = e
 	env.Project = e.Project()
 	env.Now = e.Now()
 	env.Keep = func(task string) (string, bool) { return e.Gate().Text(e.Dir, task) }
@@ -30,17 +29,27 @@ func (e *Engine) env(c config.Config, setup session.Setup) (session.Env, error) 
 	return env, nil
 }
 
-// Suggest makes the engine a [routing.Suggester] that opens the bank only when it
-// is asked, and counts a failure to open it as its own.
-func (e *Engine) Suggest(ctx context.Context, q routing.Query) (routing.Suggestion, error) {
+// addBank adds to an environment what it takes to begin a task: the bank, the
+// project's name there, and what is known of the user's spending.
+func (e *Engine) addBank(ctx context.Context, env *session.Env) error {
 	bank, err := e.OpenBank(ctx)
 	if err != nil {
-		return routing.Suggestion{}, err
+		return err
 	}
-	if q.Project, err = bank.ProjectFor(ctx, q.Project); err != nil {
-		return routing.Suggestion{}, err
+	if env.ProjectInBank, err = bank.ProjectFor(ctx, env.Project); err != nil {
+		return err
 	}
-	return bank.Suggest(ctx, q)
+	env.Suggester = bank
+	env.Habits, env.AllowanceSpent, err = e.spending(ctx)
+	return err
+}
+
+// unavailable stands in for a bank that has failed, so that no more time is spent on it.
+type unavailable struct{ cause error }
+
+// Suggest implements [routing.Suggester].
+func (u unavailable) Suggest(context.Context, routing.Query) (routing.Suggestion, error) {
+	return routing.Suggestion{}, u.cause
 }
 
 // SavedRoute returns the model and effort that a new session in the working folder

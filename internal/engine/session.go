@@ -14,7 +14,6 @@ import (
 	"example.com/router/internal/host"
 	"example.com/router/internal/session"
 	"example.com/router/internal/textio"
-	"example.com/router/routing"
 	"example.com/router/store"
 )
 
@@ -73,7 +72,6 @@ func (e *Engine) Session(info SessionInfo) *Session {
 			s.stop(err)
 		}
 	}
-	s.env.Suggester = s
 	s.env.Mode = session.DrawMode(info.ID, c.Shadow, c.Trial)
 	trail := hookrun.Gated(audit.In(e.Home), e.Gate(), e.Dir)
 	if len(c.Hooks.Commands) > 0 && s.unrouted == "" && !s.peek().Enabled(s.env) {
@@ -170,15 +168,6 @@ func (s *Session) withBank(ctx context.Context, read func(context.Context) error
 	return s.bankErr
 }
 
-// Suggest implements [routing.Suggester], within the time that a prompt can wait.
-func (s *Session) Suggest(ctx context.Context, q routing.Query) (suggestion routing.Suggestion, err error) {
-	err = s.withBank(ctx, func(ctx context.Context) error {
-		suggestion, err = s.engine.Suggest(ctx, q)
-		return err
-	})
-	return suggestion, err
-}
-
 // peek returns the session's state as it is now.
 func (s *Session) peek() session.Snapshot { return s.engine.Sessions().Peek(s.info.ID) }
 
@@ -202,7 +191,13 @@ func (s *Session) play(ctx context.Context, state session.State, event session.E
 	if s.info.Transcript != "" {
 		state.Transcript = s.info.Transcript
 	}
-	return session.Step(ctx, s.env, state, event)
+	ctx, cancel := context.WithTimeout(ctx, bankTimeout)
+	defer cancel()
+	state, reply := session.Step(ctx, s.env, state, event)
+	if reply.Err != nil {
+		s.env.Suggester = unavailable{reply.Err}
+	}
+	return state, reply
 }
 
 // save makes a step count. If another event came first, it is played again.
@@ -238,18 +233,15 @@ func (s *Session) route(ctx context.Context, on hooks.Event, event session.Event
 	return reply
 }
 
-// readSpending adds what the bank knows of the user's spending to the environment.
-// Without it the defaults apply, and a fault is told by the decision that follows.
-func (s *Session) readSpending(ctx context.Context, state session.State) {
-	if s.unrouted != "" || s.hooks.Disabled(hookrun.Route) || !state.Enabled(s.env) || !s.engine.HasBank() {
+// addBank is [Engine.addBank] within the time that a prompt can wait. A fault is
+// told by the decision that follows.
+func (s *Session) addBank(ctx context.Context, state session.State) {
+	if s.unrouted != "" || s.hooks.Disabled(hookrun.Route) || !state.Enabled(s.env) {
 		return
 	}
-	err := s.withBank(ctx, func(ctx context.Context) (err error) {
-		s.env.Habits, s.env.AllowanceSpent, err = s.engine.spending(ctx)
-		return err
-	})
+	err := s.withBank(ctx, func(ctx context.Context) error { return s.engine.addBank(ctx, &s.env) })
 	if err != nil {
-		s.engine.Log.WarnContext(ctx, "spending cannot be read", "error", err)
+		s.env.Suggester = unavailable{err}
 	}
 }
 

@@ -94,7 +94,7 @@ func (s *Session) Request(ctx context.Context, req session.Request, opinion *hos
 	s.builtin(ctx, hookrun.Route, hooks.PreTask, func(ctx context.Context) (err error) {
 		from := s.peek()
 		if req.First {
-			s.readSpending(ctx, from.State)
+			s.addBank(ctx, from.State)
 		}
 		if opinion != nil {
 			req.Opinion = s.readOpinion(ctx, *opinion)
@@ -142,8 +142,11 @@ func (s *Session) Spawn(ctx context.Context, spawn session.Spawn, tool string, t
 			return nil
 		})
 	}
-	s.readSpending(ctx, state)
+	s.addBank(ctx, state)
 	answer.Reply = s.route(ctx, hooks.PreTask, spawn)
+	if takesContext && !spawn.Agent.NeverRouted {
+		s.introduceSwarm(ctx, spawn.Agent.Type, &answer)
+	}
 	return answer
 }
 
@@ -164,7 +167,7 @@ type Result struct {
 func (s *Session) End(ctx context.Context, end session.End, result Result) Answer {
 	state := s.peek().State
 	if end.Agent == "" && s.config.KeepWarm {
-		s.readSpending(ctx, state)
+		s.addBank(ctx, state)
 	}
 	reply := s.route(ctx, hooks.PostTask, end)
 	if reply.Steers && end.Ending == judge.Answered {
@@ -188,14 +191,14 @@ func (s *Session) End(ctx context.Context, end session.End, result Result) Answe
 
 // RefreshDue answers whether to refresh the idle prompt cache now, and on which route.
 func (s *Session) RefreshDue(ctx context.Context, due session.RefreshDue) Answer {
-	s.readSpending(ctx, s.peek().State)
+	s.addBank(ctx, s.peek().State)
 	return Answer{Reply: s.route(ctx, hooks.PostTask, due)}
 }
 
 // Refreshed records what a refresh cost, and answers when the next is due.
 func (s *Session) Refreshed(ctx context.Context, c host.Completion) Answer {
 	state := s.peek().State
-	s.readSpending(ctx, state)
+	s.addBank(ctx, state)
 	reply := s.route(ctx, hooks.PostTask, session.Refreshed{Tokens: c.Usage.Tokens})
 	if s.unrouted == "" && c.Usage.Prompt() > 0 {
 		s.fault(s.engine.recordRefresh(ctx, s.info.ID, s.env.Policy.Canonical(state.Main.Sent), c.Usage))

@@ -88,7 +88,7 @@ func (s *Session) Tool(ctx context.Context, call ToolCall) Answer {
 		if call.JoinsSwarm {
 			s.builtin(ctx, hookrun.SwarmIdentity, hooks.PreToolUse, func(context.Context) error {
 				answer.Watch = true
-				return nil
+				return s.shareSwarm()
 			})
 		}
 	}
@@ -140,7 +140,7 @@ type Watched struct {
 // Watched returns the calls to report before they run, or else after.
 func (s *Session) Watched(done bool) Watched {
 	w := Watched{Tools: s.hooks.WatchedTools(OtherTool.events(done)[0])}
-	w.All = slices.Contains(w.Tools, hookrun.AnyTool)
+	w.All = slices.Contains(w.Tools, hookrun.AnyTool) || done && s.awaitsSwarmMail()
 	for _, kind := range []ToolKind{CommandTool, EditTool} {
 		guarded := kind == CommandTool && !done && s.guards()
 		if guarded || s.hooks.Watches(kind.events(done)[1]) {

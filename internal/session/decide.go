@@ -11,7 +11,7 @@ import (
 // request returns what the session knows of a loop, for [routing.Decide].
 func (m *machine) request(l *Loop, unrouted routing.Route) routing.Request {
 	req := routing.Request{
-		Project:        m.env.Project,
+		Project:        cmp.Or(m.env.ProjectInBank, m.env.Project),
 		Scope:          routing.SubAgent,
 		Agent:          l.Agent,
 		Explicit:       l.Explicit,

@@ -12,8 +12,10 @@ import (
 type Env struct {
 	Setup
 	Suggester routing.Suggester // may be nil
-	Project   string
 	Now       time.Time
+
+	Project       string
+	ProjectInBank string // if the bank still knows the project by another name, after a move
 
 	Mode     trajectories.Mode
 	Verbose  bool
