@@ -20,7 +20,7 @@ type Cache struct {
 	TTL    time.Duration // how long the provider keeps a cache
 	Others []ModelCache  // of the models that served before
 
-	// KeptWarm is set if an idle cache is refreshed, as [Habits.Refreshes] says.
+	// KeptWarm is set if an idle cache is refreshed, as [Habits.RefreshesAfter] says.
 	KeptWarm bool
 
 	// EffortBreaksCache is set for providers that lose the cache on any change of
@@ -94,15 +94,18 @@ func (r *resolver) modelPays(source Source, m Model) (Switch, bool) {
 	if !r.mustPay(source) || r.escalating(source) || m == r.req.Unrouted.Model {
 		return Switch{}, true
 	}
-	s := r.priceModel(Route{Model: m})
+	s := r.priceModel(m)
 	return s, s.net() >= 0
 }
 
 // effortPays reports whether a level's effort is worth the cache that it loses.
 func (r *resolver) effortPays(source Source, to Route) (Switch, bool) {
+	if !r.mustPay(source) || !r.effortBreaksCache(to.Model) {
+		return Switch{}, true
+	}
 	to = r.fit(to)
 	own := r.fit(Route{Model: to.Model, Effort: r.ownEffort()})
-	if !r.mustPay(source) || to == own || !r.effortBreaksCache(to.Model) {
+	if to == own {
 		return Switch{}, true
 	}
 	s := r.priceEffort(to)
@@ -131,7 +134,7 @@ func (r *resolver) price(to Route) Switch {
 	case r.req.Scope != MainLoop || r.whyIdle() != "":
 		return Switch{}
 	case to.Model != r.req.Unrouted.Model:
-		return r.priceModel(to)
+		return r.priceModel(to.Model)
 	case last.Model == "" || r.sameModel(last.Model, to.Model):
 		return r.priceEffort(to)
 	}
@@ -170,11 +173,14 @@ func (r *resolver) priceEffort(to Route) Switch {
 
 // priceModel prices serving the session on another model from now on, against
 // serving it on its own.
-func (r *resolver) priceModel(to Route) Switch {
+func (r *resolver) priceModel(m Model) Switch {
+	if s, ok := r.modelSwitches[m]; ok {
+		return s
+	}
 	own := r.req.Unrouted.Model
-	ahead := r.outlook(to.Model)
-	s := r.switchTo(to)
-	s.Rewrite = r.rewrite(to.Model, r.uncached(to.Model))
+	ahead := r.outlook(m)
+	s := r.switchTo(Route{Model: m})
+	s.Rewrite = r.rewrite(m, r.uncached(m))
 	s.Return = ahead.wayBack
 	s.Gain = math.Abs(ahead.saving) + r.rewrite(own, r.uncached(own))
 	s.Turns = ahead.turns
@@ -185,11 +191,12 @@ func (r *resolver) priceModel(to Route) Switch {
 		s.Reason = "nothing is cached yet"
 	case cache.Age >= cache.ttl():
 		s.Reason = "the cache has expired"
-	case r.sameModel(cache.Route.Model, to.Model):
+	case r.sameModel(cache.Route.Model, m):
 		s.Reason = "this model has the cache"
 	default:
 		s.Reason = fmt.Sprintf("the change leaves a cache that is %s old", cache.Age.Round(time.Second))
 	}
+	r.modelSwitches[m] = s
 	return s
 }
 
@@ -200,8 +207,7 @@ func (r *resolver) betterToStay(last, wanted Model) bool {
 	if r.req.Scope != MainLoop || !r.cheaper(last, own) || !r.cheaper(wanted, last) || !r.mayUse(SourceDefault, last) {
 		return false
 	}
-	return !r.mayUse(SourceDefault, wanted) ||
-		r.priceModel(Route{Model: last}).net() > r.priceModel(Route{Model: wanted}).net()
+	return !r.mayUse(SourceDefault, wanted) || r.priceModel(last).net() > r.priceModel(wanted).net()
 }
 
 // cacheOf returns what a model still has cached.

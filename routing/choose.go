@@ -27,16 +27,17 @@ func abstain(reason string) choice { return choice{reason: reason, chance: 1} }
 // choose picks the option of the best expected value. It abstains unless there
 // is evidence, or a failure to answer.
 func choose(options []option, s situation) choice {
+	if len(s.failed) == 0 && !s.support.informed() {
+		return abstain(s.support.whyUninformed())
+	}
 	options = keep(options, func(o option) bool { return s.isBaseline(o) || s.mayPick(o.Route) })
 	switch {
 	case len(options) == 0:
 		return abstain("no candidate is within the limits")
 	case len(s.failed) > 0:
 		return escalate(options, s)
-	case s.support.informed():
-		return firstAttempt(options, s)
 	}
-	return abstain(s.support.whyUninformed())
+	return firstAttempt(options, s)
 }
 
 // firstAttempt picks the best route that evidence supports, or now and then one

@@ -37,11 +37,11 @@ type resolver struct {
 	bankFailed bool       // the suggester returned an error
 	pick       choice     // of the learned level
 
-	outlooks map[Model]outlook // those that have been worked out
+	modelSwitches map[Model]Switch // those that have been priced
 }
 
 func newResolver(policy Policy, req Request) *resolver {
-	r := &resolver{policy: policy, req: req, outlooks: map[Model]outlook{}}
+	r := &resolver{policy: policy, req: req, modelSwitches: map[Model]Switch{}}
 	r.req.Unrouted = r.resolve(r.withDefaults(req.Unrouted))
 	r.req.Failed = make([]Route, len(req.Failed))
 	for i, failed := range req.Failed {

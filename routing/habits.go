@@ -150,9 +150,20 @@ func (h Habits) size(phase Phase) turnSize {
 	}
 }
 
-// ending returns the chance that a turn is the last of its session.
-func (h Habits) ending() float64 {
-	return blend(h.Sessions, h.turns(), 1.0/assumedSessionTurns)
+// followed returns how many of the turns had another after them.
+func (p PhaseHabits) followed() int {
+	var followed int
+	for _, n := range p.Next {
+		followed += n
+	}
+	return followed
+}
+
+// goesOn returns the chance that a session has another turn after one of a phase.
+func (h Habits) goesOn(phase Phase) float64 {
+	usual := 1 - blend(h.Sessions, h.turns(), 1.0/assumedSessionTurns)
+	own := h.Phases[phase]
+	return blend(min(own.followed(), own.Turns), own.Turns, usual)
 }
 
 // sequence returns, for each of some phases, the chance that each of them comes next.
@@ -161,10 +172,7 @@ func (h Habits) sequence(phases []Phase) [][]float64 {
 	next := make([][]float64, len(phases))
 	for i, from := range phases {
 		seen := h.Phases[from].Next
-		var followed int
-		for _, n := range seen {
-			followed += n
-		}
+		followed := h.Phases[from].followed()
 		next[i] = make([]float64, len(phases))
 		for j, to := range phases {
 			share, _ := assumed(to)

@@ -108,12 +108,23 @@ func TestACacheIsRefreshedOnlyWhileThatPays(t *testing.T) {
 	spec := testpolicy.New().Catalog.Specs[opus]
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			testenv.Equal(t, "refreshes", tt.habits.Refreshes(spec, tt.ttl), tt.want)
+			testenv.Equal(t, "refreshes", tt.habits.RefreshesAfter(Implement, spec, tt.ttl), tt.want)
 		})
 	}
-	if got := (Habits{}).Refreshes(spec, short); got == 0 {
+	if got := (Habits{}).RefreshesAfter(Implement, spec, short); got == 0 {
 		t.Error("with nothing known of the user, no refresh is made")
 	}
+}
+
+func TestNoRefreshFollowsThePhaseThatEndsSessions(t *testing.T) {
+	var h Habits
+	for range 200 {
+		h.Observe(Turn{First: true, Phase: Implement})
+		h.Observe(Turn{Previous: Implement, Phase: Mechanical, Pause: 9 * time.Minute})
+	}
+	spec := testpolicy.New().Catalog.Specs[opus]
+	testenv.Equal(t, "after implementing", h.RefreshesAfter(Implement, spec, 5*time.Minute) > 0, true)
+	testenv.Equal(t, "after the commit", h.RefreshesAfter(Mechanical, spec, 5*time.Minute), 0)
 }
 
 func TestHabitsSurviveJSON(t *testing.T) {

@@ -20,36 +20,45 @@ func keptFor(ttl time.Duration, refreshes int) time.Duration {
 	return time.Duration(refreshes)*RefreshInterval(ttl) + ttl
 }
 
-// Refreshes returns how often to refresh an idle cache on a model before letting
-// it expire: the number with the least expected cost, given the user's pauses.
+// Refreshes is [Habits.RefreshesAfter] a turn whose phase is unknown.
+func (h Habits) Refreshes(spec Spec, ttl time.Duration) int { return h.RefreshesAfter("", spec, ttl) }
+
+// RefreshesAfter returns how often to refresh a model's idle cache after a turn of
+// some phase, before letting it expire. It is the number with the least expected
+// cost, given the user's pauses and how often such a turn is their last.
 //
 // Each refresh reads the context once, and is wasted if the user never comes
 // back. An expired cache has to be written again. Both costs grow alike with the
 // context, so its size does not matter.
-func (h Habits) Refreshes(spec Spec, ttl time.Duration) int {
-	if ttl <= 0 {
+func (h Habits) RefreshesAfter(phase Phase, spec Spec, ttl time.Duration) int {
+	if RefreshInterval(ttl) <= 0 {
 		return 0
 	}
 	rates := spec.rates(ttl, typicalContext)
-	ending := h.ending()
-	returnsAfter := func(idle time.Duration) float64 {
-		sooner, _ := h.pausesWithin(idle)
-		return (1 - ending) * (1 - sooner)
+	goesOn := h.goesOn(phase)
+	expectedCost := func(refreshes int) float64 {
+		inTime, _ := h.pausesWithin(keptFor(ttl, refreshes))
+		comesBackCold := goesOn * (1 - inTime)
+		return h.refreshesMade(refreshes, ttl, goesOn)*rates.read + comesBackCold*rates.rewrite()
 	}
-
 	best := 0
-	least := returnsAfter(ttl) * rates.rewrite()
-	var spent float64
-	for n := 1; n <= MaxRefreshes; n++ {
-		idle := time.Duration(n) * RefreshInterval(ttl)
-		if idle > maxIdle {
-			break
-		}
-		spent += (ending + returnsAfter(idle)) * rates.read
-		if cost := spent + returnsAfter(keptFor(ttl, n))*rates.rewrite(); cost < least {
+	least := expectedCost(0)
+	for n := 1; n <= min(MaxRefreshes, int(maxIdle/RefreshInterval(ttl))); n++ {
+		if cost := expectedCost(n); cost < least {
 			best = n
 			least = cost
 		}
 	}
 	return best
+}
+
+// refreshesMade returns how many refreshes follow a turn on average, given how many
+// are allowed and the chance that the session goes on.
+func (h Habits) refreshesMade(allowed int, ttl time.Duration, goesOn float64) float64 {
+	var made float64
+	for n := 1; n <= allowed; n++ {
+		backBefore, _ := h.pausesWithin(time.Duration(n) * RefreshInterval(ttl))
+		made += 1 - goesOn*backBefore
+	}
+	return made
 }

@@ -66,9 +66,9 @@ type situation struct {
 	support  Support
 	catalog  Catalog
 
-	contextFactor func(Route) float64 // how many times more the context makes a route cost
-	mayPick       func(Route) bool
-	mayTry        func(Route) bool // as a trial
+	costs   map[Route]float64 // of an attempt on each candidate, with the context that it carries
+	mayPick func(Route) bool
+	mayTry  func(Route) bool // as a trial
 }
 
 // situation gathers what bears on a choice, as if no stronger level had spoken.
@@ -77,22 +77,24 @@ func (r *resolver) situation() situation {
 	unsettled.decision.Route = Route{}
 	builtin, _ := unsettled.builtin()
 
+	costs := make(map[Route]float64, len(r.estimates))
 	var mostExpensive float64
 	for _, e := range r.estimates {
-		mostExpensive = max(mostExpensive, e.Cost*r.contextFactor(e.Route))
+		costs[e.Route] = e.Cost * r.contextFactor(e.Route)
+		mostExpensive = max(mostExpensive, costs[e.Route])
 	}
 	return situation{
-		task:          firstChars(r.req.Task, RuleWindow),
-		worth:         r.policy.Prefer.Worth() * mostExpensive,
-		mainLoop:      r.req.Scope == MainLoop,
-		unrouted:      r.req.Unrouted,
-		baseline:      unsettled.outcome(builtin),
-		failed:        r.req.Failed,
-		support:       r.decision.Support,
-		catalog:       r.policy.Catalog,
-		contextFactor: r.contextFactor,
-		mayPick:       r.mayPick,
-		mayTry:        r.mayTry,
+		task:     firstChars(r.req.Task, RuleWindow),
+		worth:    r.policy.Prefer.Worth() * mostExpensive,
+		mainLoop: r.req.Scope == MainLoop,
+		unrouted: r.req.Unrouted,
+		baseline: unsettled.outcome(builtin),
+		failed:   r.req.Failed,
+		support:  r.decision.Support,
+		catalog:  r.policy.Catalog,
+		costs:    costs,
+		mayPick:  r.mayPick,
+		mayTry:   r.mayTry,
 	}
 }
 

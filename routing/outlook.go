@@ -25,47 +25,45 @@ const (
 
 // outlook follows the session turn by turn, as the user's habits say it will go.
 func (r *resolver) outlook(m Model) outlook {
-	if known, ok := r.outlooks[m]; ok {
-		return known
-	}
 	habits, ttl := r.req.Habits, r.req.Cache.ttl()
 	own := r.policy.Catalog.priced(r.req.Unrouted.Model)
 	other := r.policy.Catalog.priced(m)
 	ownCache := r.cacheOf(r.req.Unrouted.Model)
 
-	lifetime := ttl
+	var refreshes int
 	if r.req.Cache.KeptWarm {
-		lifetime = keptFor(ttl, habits.Refreshes(other, ttl))
+		refreshes = habits.RefreshesAfter(r.decision.Phase, other, ttl)
 	}
-	returnsInTime, pause := habits.pausesWithin(lifetime)
-	staysWarm := (1 - habits.ending()) * returnsInTime
+	returnsInTime, pause := habits.pausesWithin(keptFor(ttl, refreshes))
 
 	phases := r.phasesServedBy(m)
 	next := habits.sequence(phases)
 	sizes := make([]turnSize, len(phases))
+	staysWarm := make([]float64, len(phases)) // the chance that another turn finds the cache
 	for i, phase := range phases {
+		goesOn := habits.goesOn(phase)
+		staysWarm[i] = goesOn * returnsInTime
 		sizes[i] = habits.size(phase)
+		sizes[i].requests += habits.refreshesMade(refreshes, ttl, goesOn) // each reads the context too
 	}
 
 	var o outlook
 	var elapsed time.Duration
 	context := r.contextTokens()
-	chances := make([]float64, len(phases)) // that m serves the coming turn, by its phase
-	chances[0] = 1
-	for turn, serving := 0, 1.0; turn < horizon && serving > negligible; turn++ {
-		size := meanSize(sizes, chances)
-		o.turns += serving
-		o.saving += serving * (size.cost(own, ttl, context) - size.cost(other, ttl, context))
+	serves := make([]float64, len(phases)) // the chance that m serves the coming turn, by its phase
+	serves[0] = 1
+	for turn := 0; turn < horizon && sum(serves) > negligible; turn++ {
+		size := meanSize(sizes, serves)
+		o.turns += sum(serves)
+		o.saving += sum(serves) * (size.cost(own, ttl, context) - size.cost(other, ttl, context))
 		context += size.growth
 		elapsed += size.duration + pause
 
-		goesOn := serving * staysWarm
-		chances = step(chances, next, staysWarm)
-		serving = sum(chances)
+		var goesBack float64
+		serves, goesBack = nextTurn(serves, staysWarm, next)
 		stillCached := float64(ownCache.Tokens) * chanceWithin(ttl-ownCache.Age, elapsed)
-		o.wayBack += (goesOn - serving) * (context - stillCached) * own.rates(ttl, context).rewrite()
+		o.wayBack += goesBack * (context - stillCached) * own.rates(ttl, context).rewrite()
 	}
-	r.outlooks[m] = o
 	return o
 }
 
@@ -83,16 +81,18 @@ func (r *resolver) phasesServedBy(m Model) []Phase {
 	return phases
 }
 
-// step returns the chances of each phase one turn later, given the chance that
-// there is such a turn.
-func step(chances []float64, next [][]float64, goesOn float64) []float64 {
-	later := make([]float64, len(chances))
-	for from, chance := range chances {
+// nextTurn moves the chances that a model serves each of its phases on by one turn.
+// It also returns the chance that a turn of any other phase finds the cache warm.
+func nextTurn(serves, staysWarm []float64, next [][]float64) (later []float64, goesBack float64) {
+	later = make([]float64, len(serves))
+	for from, chance := range serves {
+		chance *= staysWarm[from]
 		for to, follows := range next[from] {
-			later[to] += chance * goesOn * follows
+			later[to] += chance * follows
 		}
+		goesBack += chance * (1 - sum(next[from]))
 	}
-	return later
+	return later, goesBack
 }
 
 // chanceWithin returns the chance that a wait of some mean length ends within a limit.
@@ -106,53 +106,4 @@ func sum(xs []float64) float64 {
 		total += x
 	}
 	return total
-}
-
-// A turnSize is how much a turn does, on average.
-type turnSize struct {
-	requests float64
-	output   float64 // tokens
-	growth   float64 // tokens that it adds to the context
-	duration time.Duration
-}
-
-func meanSize(sizes []turnSize, weights []float64) turnSize {
-	var mean turnSize
-	total := sum(weights)
-	for i, size := range sizes {
-		share := weights[i] / total
-		mean.requests += share * size.requests
-		mean.output += share * size.output
-		mean.growth += share * size.growth
-		mean.duration += time.Duration(share * float64(size.duration))
-	}
-	return mean
-}
-
-// cost returns the list price in USD of a turn that starts on a warm cache.
-func (t turnSize) cost(spec Spec, ttl time.Duration, context float64) float64 {
-	midway := context + t.growth/2
-	rates := spec.rates(ttl, midway)
-	return t.requests*midway*rates.read + t.growth*rates.rewrite() + t.output*rates.output
-}
-
-// rates are a model's prices in USD for one token.
-type rates struct{ read, write, output float64 }
-
-// rewrite is what writing a token to the cache costs over reading it.
-func (r rates) rewrite() float64 { return r.write - r.read }
-
-// rates returns the prices for a cache of some lifetime and a context of some size.
-func (s Spec) rates(ttl time.Duration, context float64) rates {
-	tokens := max(int64(context), 1)
-	var hourWrites int64
-	if ttl >= time.Hour {
-		hourWrites = tokens
-	}
-	reading := s.Price(Tokens{CacheRead: tokens}, 0)
-	return rates{
-		read:   reading / float64(tokens),
-		write:  s.Price(Tokens{CacheWrite: tokens}, hourWrites) / float64(tokens),
-		output: s.Price(Tokens{CacheRead: tokens, Output: 1}, 0) - reading,
-	}
 }

@@ -45,7 +45,7 @@ func appraise(estimates []Estimate, s situation) []option {
 	costs := make([]float64, len(estimates))
 	var surest float64
 	for i, e := range estimates {
-		costs[i] = e.Cost * s.contextFactor(e.Route)
+		costs[i] = s.costs[e.Route]
 		if e.tried() {
 			surest = max(surest, e.Success)
 		}
