@@ -14,10 +14,10 @@ import (
 
 const (
 	// firstWithMods is the first version of Claude Code in which plugins run code.
-	firstWithMods = "2.1.287"
-	// MinimumHost is the oldest version on which the plugin routes a session.
-	// docs/install.md says how that was found.
-	MinimumHost = "2.1.287"
+	firstWithMods = "2.1.286"
+	// MinimumHost is the oldest version on which the router does all its work. Older
+	// ones do not tell a plugin where the session's transcript is.
+	MinimumHost = "2.1.326"
 )
 
 const versionCheck = host.Check("host")
@@ -46,17 +46,23 @@ func judgeVersion(version string, mode install.Mode) host.Finding {
 	case !isOlder(version, MinimumHost):
 		return versionCheck.Passed("Claude Code %s, which loads mods", version)
 	}
-	fault := "is too old for the plugin"
-	if isOlder(version, firstWithMods) {
-		fault = "loads no mods"
-	}
+	hasMods := !isOlder(version, firstWithMods)
 	if mode == install.SettingsHooks {
+		fault := "loads no mods"
+		if hasMods {
+			fault = "is too old for the plugin"
+		}
 		return versionCheck.
 			Warns("Claude Code %s %s, so only sub-agents are routed", version, fault).
 			WithFix("run 'claude update', then 'router install'")
 	}
+	if hasMods {
+		return versionCheck.
+			Failed("Claude Code %s is too old for the plugin to learn from sessions; it needs %s", version, MinimumHost).
+			WithFix("run 'claude update'")
+	}
 	return versionCheck.
-		Failed("Claude Code %s %s; the router needs %s or later", version, fault, MinimumHost).
+		Failed("Claude Code %s loads no mods; the router needs %s or later", version, MinimumHost).
 		WithFix("run 'claude update', or 'router install --settings-hooks'")
 }
 

@@ -19,6 +19,7 @@ func TestJudgeVersion(t *testing.T) {
 	}{
 		{version: "2.1.99", mode: install.Plugin, want: host.Problem, says: MinimumHost},
 		{version: "2.1.99", mode: install.SettingsHooks, want: host.Warning, says: "only sub-agents"},
+		{version: "2.1.287", mode: install.Plugin, want: host.Problem, says: MinimumHost},
 		{version: MinimumHost, mode: install.Plugin, want: host.OK},
 		{version: models.TestedHost, mode: install.Marketplace, want: host.OK},
 		{version: "2.1.1000", mode: install.Plugin, want: host.Warning, says: "newer than this router knows"},
