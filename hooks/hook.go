@@ -76,7 +76,13 @@ const (
 var priorities = []struct {
 	name  string
 	value Priority
-}{{"critical", Critical}, {"high", High}, {"normal", Normal}, {"low", Low}, {"background", Background}}
+}{
+	{"critical", Critical},
+	{"high", High},
+	{"normal", Normal},
+	{"low", Low},
+	{"background", Background},
+}
 
 // ParsePriority reads a priority's name in any letter case, or a positive number.
 func ParsePriority(s string) (Priority, error) {
@@ -143,8 +149,6 @@ type Input struct {
 	// Data is the caller's own, together with what earlier hooks have added.
 	// Handlers must not change it.
 	Data map[string]any `json:"data,omitempty"`
-	// Payload carries a typed value from the caller to the handlers that know it.
-	Payload any `json:"-"`
 }
 
 // An Output is what a handler adds to the answer. The zero value adds nothing.

@@ -106,8 +106,14 @@ func TestEachWayToEnd(t *testing.T) {
 				if names(got.Results) != "first" || res.Status != tt.status || !strings.Contains(res.Err.Error(), tt.message) {
 					t.Errorf("got %+v", got)
 				}
-				if got.Aborted == failed || (got.Err() != nil) != failed || (len(got.Context) == 0) != failed || (log.Len() > 0) != failed {
-					t.Errorf("got %+v and the log %q", got, &log)
+				if got.Aborted == failed || (got.Err() != nil) != failed {
+					t.Errorf("got aborted %t and the error %v, for the status %s", got.Aborted, got.Err(), tt.status)
+				}
+				if (len(got.Context) == 0) != failed {
+					t.Errorf("got the context %q, for the status %s", got.Context, tt.status)
+				}
+				if (log.Len() > 0) != failed {
+					t.Errorf("got the log %q, for the status %s", &log, tt.status)
 				}
 				if res.Duration > hooks.DefaultTimeout {
 					t.Errorf("took %v", res.Duration)

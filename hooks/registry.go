@@ -130,7 +130,8 @@ func (r *Registry) setDisabled(name string, disabled bool) (found bool) {
 	defer r.mu.Unlock()
 	for _, h := range r.hooks {
 		if h.Name == name {
-			h.Disabled, found = disabled, true
+			h.Disabled = disabled
+			found = true
 		}
 	}
 	return found

@@ -68,9 +68,11 @@ func (r *Report) add(res Result, out Output) {
 	if res.Status == Failed {
 		out = Output{}
 	}
-	r.Results, r.Outputs = append(r.Results, res), append(r.Outputs, out)
+	r.Results = append(r.Results, res)
+	r.Outputs = append(r.Outputs, out)
 	if res.Status == Aborted {
-		r.Aborted, r.Message = true, res.Err.Error()
+		r.Aborted = true
+		r.Message = res.Err.Error()
 	}
 	if out.Context != "" {
 		r.Context = append(r.Context, out.Context)

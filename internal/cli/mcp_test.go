@@ -64,7 +64,9 @@ func TestMCPListsTheHooksSet(t *testing.T) {
 			writers = append(writers, tool.Name)
 		}
 	}
-	if want := "hooks_explain hooks_list hooks_metrics hooks_pre-command hooks_pre-edit hooks_route memory_search system_status"; strings.Join(readers, " ") != want {
+	const want = "hooks_explain hooks_list hooks_metrics hooks_pre-command hooks_pre-edit hooks_route " +
+		"memory_search system_status"
+	if strings.Join(readers, " ") != want {
 		t.Errorf("the read-only tools are %v", readers)
 	}
 	if want := "hooks_post-command hooks_post-edit hooks_pretrain memory_store"; strings.Join(writers, " ") != want {
@@ -78,7 +80,8 @@ func TestMCPServesOnlyTheSetsAskedFor(t *testing.T) {
 	if got := c.call("hooks_metrics", `{}`); !strings.HasPrefix(got, "protocol error") {
 		t.Error(got)
 	}
-	if out, err := mcpServer(t, t.TempDir(), "--tools", "hooks,magic").CombinedOutput(); err == nil || !strings.Contains(string(out), "choose among") {
+	out, err := mcpServer(t, t.TempDir(), "--tools", "hooks,magic").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "choose among") {
 		t.Errorf("got %s, %v", out, err)
 	}
 }
@@ -111,7 +114,8 @@ func TestMCPTools(t *testing.T) {
 		{"hooks_route", `{"task": " "}`, `error: no task was given`},
 		{"hooks_pre-edit", `{"filePath": "a.go", "operation": "shred"}`, `error: validating "arguments"`},
 		{"hooks_pretrain", `{"repositoryPath": "missing"}`, `error: `},
-		{"memory_store", `{"key": "big", "value": "` + strings.Repeat("a", 1<<20) + `"}`, `error: the value is over the limit`},
+		{"memory_store", `{"key": "big", "value": "` + strings.Repeat("a", 1<<20) + `"}`,
+			`error: the value is over the limit`},
 		{"nothing", `{}`, `protocol error: `},
 		{"hooks_metrics", `{}`, `"trajectories":2`},
 	} {
@@ -131,19 +135,23 @@ func TestMCPCallsRunSideBySideAndSeeConfigChanges(t *testing.T) {
 		wg.Go(func() { c.call("hooks_post-edit", `{"filePath": "a.go"}`) })
 	}
 	wg.Wait()
-	if err := os.WriteFile(filepath.Join(home, ".claude", "model-router.json"), []byte(`{"guard": "ask"}`), 0o600); err != nil {
+	config := filepath.Join(home, ".claude", "model-router.json")
+	if err := os.WriteFile(config, []byte(`{"guard": "ask"}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := c.call("system_status", `{}`); !strings.Contains(got, `"trajectories":16`) || !strings.Contains(got, `"guard":"ask"`) {
+	got := c.call("system_status", `{}`)
+	if !strings.Contains(got, `"trajectories":16`) || !strings.Contains(got, `"guard":"ask"`) {
 		t.Error(got)
 	}
 }
 
-const mcpHandshake = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+const mcpHandshake = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":` +
+	`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 `
 
-const mcpCall = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"hooks_post-edit","arguments":{"filePath":"a.go"}}}` + "\n"
+const mcpCall = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":` +
+	`{"name":"hooks_post-edit","arguments":{"filePath":"a.go"}}}` + "\n"
 
 func TestMCPAnswersPipedRequestsAndSurvivesBadLines(t *testing.T) {
 	t.Parallel()

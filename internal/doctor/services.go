@@ -41,19 +41,9 @@ func judgeFindings(ctx context.Context, e *engine.Engine) []host.Finding {
 // syncFindings concerns this project's sync with a team, if that is enabled.
 func syncFindings(ctx context.Context, e *engine.Engine) []host.Finding {
 	const check = host.Check("sync")
-	if !e.HasBank() || e.Excluded() {
-		return nil
-	}
-	if len(upgradeFindings(ctx, e)) > 0 {
-		return nil // asking would finish the upgrade, which can take long
-	}
-	team, err := e.Team(ctx)
-	if err != nil {
-		return nil // the checks of the config and the bank have said why
-	}
-	switch status, err := team.Status(ctx); {
+	switch status, err := e.SyncStatus(ctx); {
 	case err != nil:
-		return one(check.Warns("not checked: %v", err).WithFix("mend that cause first"))
+		return nil // the check of the config or of the bank has said why
 	case !status.Enabled:
 		return nil
 	case status.Trouble() != "":

@@ -82,14 +82,16 @@ func IsTest(file string) bool {
 }
 
 func under(file string, folders ...string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(part string) bool { return slices.Contains(folders, part) })
+	parts := strings.Split(path.Dir(file), "/")
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(folders, part) })
 }
 
 // Counterparts returns the tests of a file that exist in a project, or for a test,
 // the files that it tests.
 func Counterparts(project fs.FS, file string) (found []string) {
 	dir, base, ext := path.Dir(file), path.Base(file), path.Ext(file)
-	dirs, names := []string{dir}, []string{base}
+	dirs := []string{dir}
+	names := []string{base}
 	if IsTest(file) {
 		if name, ok := subject(file); ok {
 			names = []string{name}
@@ -137,14 +139,15 @@ func mirrors(dir string, from, to []string) (dirs []string) {
 
 // HoldsSecrets reports whether files with this name often hold secrets.
 func HoldsSecrets(file string) bool {
-	return matches(file, ".env .env.* *.pem *.key *.p12 id_rsa id_ed25519 credentials credentials.json secrets.y*ml secrets.json .netrc .npmrc") &&
-		!matches(file, "*.example *.sample *.template")
+	const names = ".env .env.* *.pem *.key *.p12 id_rsa id_ed25519 " +
+		"credentials credentials.json secrets.y*ml secrets.json .netrc .npmrc"
+	return matches(file, names) && !matches(file, "*.example *.sample *.template")
 }
 
 // IsGenerated reports whether files with this name are usually written by a tool.
 func IsGenerated(file string) bool {
-	return matches(file, "go.sum *.lock *-lock.json *-lock.yaml *.min.js *.min.css *.pb.go *_pb2.py *_gen.go *.generated.*") ||
-		under(file, "node_modules", "vendor", "dist", ".git")
+	const names = "go.sum *.lock *-lock.json *-lock.yaml *.min.js *.min.css *.pb.go *_pb2.py *_gen.go *.generated.*"
+	return matches(file, names) || under(file, "node_modules", "vendor", "dist", ".git")
 }
 
 func matches(file, globs string) bool {

@@ -44,7 +44,9 @@ func TestNames(t *testing.T) {
 		{"vendor/x/y.go", "go", false, true},
 	}
 	for _, tt := range tests {
-		kind, secrets, generated := sourcefile.Type(tt.file), sourcefile.HoldsSecrets(tt.file), sourcefile.IsGenerated(tt.file)
+		kind := sourcefile.Type(tt.file)
+		secrets := sourcefile.HoldsSecrets(tt.file)
+		generated := sourcefile.IsGenerated(tt.file)
 		if kind != tt.kind || secrets != tt.secrets || generated != tt.generated {
 			t.Errorf("%s: got %s, %t, %t", tt.file, kind, secrets, generated)
 		}

@@ -34,7 +34,8 @@ func items(r io.Reader) iter.Seq2[Line, error] {
 			if !yield(item, nil) {
 				return
 			}
-			item.Number, limited.N = item.Number+1, MaxLine
+			item.Number++
+			limited.N = MaxLine
 		}
 		if err == nil {
 			err = endList(decoder)

@@ -27,7 +27,8 @@ func (b *Bar) Show(label string, done, total int64) {
 	const width = 20
 	share := min(1, float64(done)/float64(max(total, 1)))
 	filled := int(share * width)
-	b.draw(fmt.Sprintf("%-18s%s%s %4s", label, strings.Repeat("█", filled), strings.Repeat("░", width-filled), textio.Percent(share)))
+	cells := strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
+	b.draw(fmt.Sprintf("%-18s%s %4s", label, cells, textio.Percent(share)))
 }
 
 // Clear takes the bar away.
