@@ -46,9 +46,8 @@ func (f Filter) where(column, value string) (string, []any) {
 
 const newestFirst = ` ORDER BY time DESC, revision DESC`
 
-// clauses is like where, with the order and the limit.
-func (f Filter) clauses(column, value string) (string, []any) {
-	where, args := f.where(column, value)
+// limited adds the order and the limit to a WHERE clause and its arguments.
+func (f Filter) limited(where string, args []any) (string, []any) {
 	limit := f.Limit
 	if limit <= 0 {
 		limit = everyRow
@@ -68,13 +67,19 @@ func (tx *Tx) Trajectories(f Filter) ([]trajectories.Trajectory, error) {
 }
 
 func (f Filter) trajectories(ctx context.Context, q store.Querier) ([]trajectories.Trajectory, error) {
-	clauses, args := f.clauses("session", f.Session)
+	where, args := f.where("session", f.Session)
+	if f.Project == "" && f.Session == "" && f.Limit > 0 {
+		// Naming the projects lets SQLite take the newest of each from its index, and not sort them all.
+		where += ` AND project IN (SELECT project FROM totals WHERE hour = -1 AND ? IN ('', kind))`
+		args = append(args, f.Kind)
+	}
+	clauses, args := f.limited(where, args)
 	return values(store.All(ctx, q, scanTrajectory, selectTrajectories+clauses, args...))
 }
 
 // Lessons returns those that a filter selects, newest first.
 func (b *Bank) Lessons(ctx context.Context, f Filter) ([]trajectories.Lesson, error) {
-	clauses, args := f.clauses("namespace", f.Namespace)
+	clauses, args := f.limited(f.where("namespace", f.Namespace))
 	return values(store.All(ctx, b.db, scanLesson, selectLessons+clauses, args...))
 }
 

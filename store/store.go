@@ -36,8 +36,9 @@ const (
 // of it while a transaction or a set of rows is open.
 type DB struct {
 	*sql.DB
-	dir  string
-	wait time.Duration // for a lock
+	dir        string
+	wait       time.Duration // for a lock
+	statements statements
 }
 
 // Open opens the database in dir, creating the folder and the database if need

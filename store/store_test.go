@@ -225,3 +225,22 @@ func TestTransactionStopsAtItsFirstError(t *testing.T) {
 		})
 	}
 }
+
+// Enough distinct queries fill the cache of statements. Neither a kept one nor any
+// other may hold on to an old snapshot.
+func TestAReaderSeesEveryWrite(t *testing.T) {
+	dir := t.TempDir()
+	reader, writer := open(t, dir), open(t, dir)
+	for i := range 300 {
+		must(t, put(t.Context(), writer, fmt.Sprint(i)))
+		query := fmt.Sprintf(`SELECT count(*) - %d FROM state`, i)
+		left, _, err := store.First(t.Context(), reader, store.Column[int], query)
+		must(t, err)
+		if n := count(t, reader); left != 1 || n != i+1 {
+			t.Fatalf("after %d writes: got %d and %d, want 1 and %[1]d", i+1, left, n)
+		}
+	}
+	if err := writer.Scrub(t.Context()); err != nil {
+		t.Errorf("the reader still holds the log: %v", err)
+	}
+}

@@ -101,15 +101,3 @@ func (tx *Tx) failure() error {
 	}
 	return tx.err
 }
-
-// Write is [DB.Update] without its guard.
-//
-// Deprecated: use Update.
-func (db *DB) Write(ctx context.Context, f func(*sql.Tx) error) error {
-	return db.Update(ctx, func(tx *Tx) error { return f(tx.sql) })
-}
-
-// SQL returns the transaction without its guard.
-//
-// Deprecated: use Exec and QueryContext.
-func (tx *Tx) SQL() *sql.Tx { return tx.sql }

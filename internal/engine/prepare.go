@@ -17,6 +17,8 @@ const (
 	// only a bank of up to quickUpgrade records, which takes about a tenth of a second.
 	unattended   = 10 * time.Second
 	quickUpgrade = 300
+	// upgradeShare is the most that any caller with a deadline spends on an upgrade.
+	upgradeShare = 5 * time.Second
 )
 
 // prepareBank makes the bank ready for use in the working folder: it goes on with
@@ -59,7 +61,7 @@ func (e *Engine) upgrade(ctx context.Context, bank *reasoningbank.Bank) error {
 			return nil
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, left/2)
+		ctx, cancel = context.WithTimeout(ctx, min(left/2, upgradeShare))
 		defer cancel()
 	}
 	err = bank.Upgrade(ctx, func(ctx context.Context) error { return e.upgradeOtherCopies(ctx, bank) })
