@@ -17,7 +17,7 @@ const (
 	refitState = "phases.refit"
 
 	// roundTime is how much time must be left for a round of a refit to start.
-	roundTime = 50 * time.Millisecond
+	roundTime = 70 * time.Millisecond
 )
 
 // noteNewLabels makes the next consolidation refit the phases.

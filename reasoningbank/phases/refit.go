@@ -38,7 +38,7 @@ type Label struct {
 // A Refit fits the model again, to the shipped examples together with a user's labels.
 // It starts from the shipped weights, so nothing stays of a label that is gone.
 //
-// It works in rounds, each a few hundredths of a second long, and may be stored between
+// It works in rounds, each under a tenth of a second long, and may be stored between
 // them. A round takes the next labels, newest first, and a fresh share of the examples,
 // which hold in place what the labels do not speak of. The zero value is at its start.
 type Refit struct {
