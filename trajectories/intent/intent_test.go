@@ -4,8 +4,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"example.com/router/internal/testenv"
+	"example.com/router/routing"
 	"example.com/router/trajectories/intent"
 )
 
@@ -31,18 +36,33 @@ func TestNoExampleIsRepeated(t *testing.T) {
 	}
 }
 
+// checkReading fails unless all that is read from a text is well formed.
+func checkReading(t rapid.TB, text string) {
+	prompt := intent.Read(text)
+	if slices.ContainsFunc(prompt.Scores(), math.IsNaN) {
+		t.Errorf("%q has the scores %v", text, prompt.Scores())
+	}
+	if corrects, approves := prompt.Reaction(); !(corrects >= 0 && corrects+approves <= 1.001) {
+		t.Errorf("%q has the chances %v and %v", text, corrects, approves)
+	}
+	if got, want := prompt.Stakes(), intent.Stakes(text); got != want {
+		t.Errorf("%q has the stakes %q, want %q", text, got, want)
+	}
+	if keyword := prompt.Keyword(routing.Implement); strings.Contains(keyword, "zorblax") {
+		t.Errorf("%q has the keyword %q, which is not in the lexicon", text, keyword)
+	}
+}
+
+func TestAnyRunOfWordsIsRead(t *testing.T) {
+	pieces := strings.Fields(`, . ? " “ ” - ok and if can you do not don't fix the prod is down we're
+		think hard consider est ce que ne n l 修 复 7 a.go zorblax`)
+	testenv.Property(t, func(t *rapid.T) {
+		words := rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 80).Draw(t, "words")
+		checkReading(t, strings.Join(words, " "))
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("ok, can you `fix` “it” - and don't push?\nwe're down, if, prod is down")
-	f.Fuzz(func(t *testing.T, text string) {
-		prompt := intent.Read(text)
-		if slices.ContainsFunc(prompt.Scores(), math.IsNaN) {
-			t.Errorf("%q has the scores %v", text, prompt.Scores())
-		}
-		if corrects, approves := prompt.Reaction(); !(corrects >= 0 && corrects+approves <= 1.001) {
-			t.Errorf("%q has the chances %v and %v", text, corrects, approves)
-		}
-		if got, want := prompt.Stakes(), intent.Stakes(text); got != want {
-			t.Errorf("%q has the stakes %q, want %q", text, got, want)
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string) { checkReading(t, text) })
 }

@@ -29,7 +29,12 @@ var stakesPhrases = [...]stakesPhrase{
 	{"BROKEN in PROD", outage},
 	{"DOWN for EVERYONE", outage},
 	{"BROKEN for EVERYONE", outage},
-	{"EVERYONE CANNOT", outage},
+	{"EVERYONE CANNOT ENTER", outage},
+	{"EVERYONE CANNOT to ENTER", outage},
+	{"EVERYONE CANNOT SERVICE", outage},
+	{"CANNOT ENTER in PROD", outage},
+	{"CANNOT ENTER in in PROD", outage},
+	{"users locked out", outage},
 	{"EVERYONE locked out", outage},
 	{"nobody can ENTER", outage},
 	{"no one can ENTER", outage},
@@ -45,6 +50,7 @@ var stakesPhrases = [...]stakesPhrase{
 	{"this INCIDENT", outage},
 	{"this PROD INCIDENT", outage},
 	{"ongoing INCIDENT", outage},
+	{"INCIDENT ongoing", outage},
 	{"active INCIDENT", outage},
 	{"^ PROD INCIDENT", outage},
 	{"^ INCIDENT in PROD", outage},
@@ -65,10 +71,13 @@ var stakesPhrases = [...]stakesPhrase{
 	{"THINK this HARD", thought},
 	{"THINK about this HARD", thought},
 	{"THINK this through", thought},
+	{"THINK this over", thought},
 	{"HARD THINK", thought},
+	{"HARD thought", thought},
 	{"be extra CAREFUL", thought},
 	{"be CAREFUL here", thought},
 	{"be CAREFUL with this $", thought},
+	{"be CAREFUL ,", thought},
 	{"be CAREFUL $", thought},
 	{"take your time", thought},
 	{"lot of thought", thought},
@@ -102,18 +111,30 @@ func Stakes(text string) string { return Prompt{clauses: clauses(text)}.Stakes()
 
 // Stakes is like the function [Stakes].
 func (p Prompt) Stakes() string {
-	for _, c := range p.clauses {
+	for n, c := range p.clauses {
+		if n > 0 && introducesQuotation(p.clauses[n-1]) {
+			continue
+		}
 		outline := stakesOutline(c)
 		for i := range outline {
 			for _, phrase := range stakesPhrases {
-				n := phraseLength(outline[i:], phrase.words)
-				if n > 0 && !disowned(outline[:i], c.form) && !qualified(outline[i+n:]) {
+				length := phraseLength(outline[i:], phrase.words)
+				if length > 0 && !disowned(outline[:i], c.form) && !qualified(outline[i+length:]) {
 					return phrase.reason
 				}
 			}
 		}
 	}
 	return ""
+}
+
+// introducesQuotation reports whether a clause is like "commit with the message:".
+func introducesQuotation(c clause) bool {
+	switch c.words[len(c.words)-1] {
+	case "message", "text", "title", "say", "saying", "says", "to":
+		return c.form == request
+	}
+	return false
 }
 
 // stakesOutline returns a clause's words as a [stakesPhrase] has them, between "^"
@@ -138,7 +159,7 @@ func isPadding(word string) bool {
 	switch word {
 	case "is", "are", "has", "been", "went", "gone", "keeps", "having", "a", "an", "the", "our", "all", "any", "on",
 		"whole", "entire", "very", "really", "super", "extremely", "completely", "totally", "currently", "still",
-		"just", "major", "please":
+		"just", "major", "security", "returning", "please":
 		return true
 	}
 	return false
@@ -149,13 +170,13 @@ func stakesGroup(word string) string {
 	switch word {
 	case "prod", "prods", "production", "live":
 		return "PROD"
-	case "site", "sites", "website", "platform", "checkout", "payments", "everything":
+	case "site", "sites", "website", "platform", "checkout", "payments", "everything", "api", "service":
 		return "SERVICE"
-	case "api", "app", "server", "servers", "service", "database", "db", "cluster", "login", "system":
+	case "app", "server", "servers", "database", "db", "cluster", "login", "system":
 		return "PART"
 	case "down", "offline", "unreachable", "unresponsive", "fire", "dead", "panne":
 		return "DOWN"
-	case "broken", "failing", "crashing", "crashed", "erroring", "throwing", "500ing", "melting":
+	case "broken", "failing", "crashing", "crashed", "erroring", "throwing", "melting", "500ing", "500s", "502s", "503s":
 		return "BROKEN"
 	case "outage", "incident", "emergency", "sev0", "sev1", "p0", "breach":
 		return "INCIDENT"
@@ -163,7 +184,7 @@ func stakesGroup(word string) string {
 		return "EVERYONE"
 	case "cant", "cannot", "unable":
 		return "CANNOT"
-	case "log", "sign", "pay", "check", "order", "access", "buy":
+	case "log", "sign", "pay", "check", "order", "access", "buy", "place", "reach":
 		return "ENTER"
 	case "losing", "corrupting", "leaking":
 		return "LOSING"
@@ -203,7 +224,8 @@ func disowned(before []string, f form) bool {
 		case ",":
 			return topic(before[1]) == "if" // a condition goes on past its commas
 		case "if", "when", "whenever", "unless", "whether", "case", "until", "suppose", "imagine", "pretend",
-			"simulate", "simulates", "sure", "ensure", "avoid", "prevent", "without", "dont", "never", "was":
+			"simulate", "simulates", "sure", "ensure", "avoid", "prevent", "without", "dont", "never", "was",
+			"called", "named", "titled", "how":
 			return true
 		case "not", "no", "isnt", "neednt", "nothing", "doesnt", "didnt", "wont", "stop":
 			if distance <= 4 && !slices.Contains(before[i:], "and") {
@@ -213,7 +235,7 @@ func disowned(before []string, f form) bool {
 			if distance == 1 { // "I think hard links…", "the staging site is down"
 				return true
 			}
-		case "says", "say", "saying", "called", "named", "titled", "phrase", "words", "like", "that", "where", "for",
+		case "says", "say", "saying", "phrase", "words", "like", "that", "where", "for",
 			"about", "so", "detect", "detects", "mentions":
 			if f == request {
 				return true
@@ -231,7 +253,7 @@ func qualified(after []string) bool {
 	switch after[0] {
 	case "banner", "page", "alert", "alerts", "message", "runbook", "template", "report", "label", "keyword", "mode",
 		"test", "tests", "link", "links", "button", "coding", "coded", "code", "migration", "migrations", "response",
-		"handler", "detection", "postmortem", "section", "flag", "was":
+		"handler", "detection", "postmortem", "section", "flag", "first", "was":
 		return true
 	}
 	return slices.ContainsFunc(after[:min(len(after), 3)], func(word string) bool {

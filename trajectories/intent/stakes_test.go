@@ -39,6 +39,10 @@ func TestStatedStakes(t *testing.T) {
 		"the stakes are high here",
 		"we can't afford to get this wrong",
 		"la prod est down",
+		"production is returning 500s for every request",
+		"all users are locked out",
+		"there's a security breach",
+		"give this some deep thought",
 	} {
 		if intent.Stakes(prompt) == "" {
 			t.Errorf("Stakes(%q) is empty, want a reason", prompt)
@@ -79,6 +83,9 @@ func TestStakesThatAreOnlyMentioned(t *testing.T) {
 		"make sure customers can't see other carts",
 		"save the draft to avoid losing data",
 		"scroll the site down",
+		"the test is called prod is down",
+		"commit with the message: think hard",
+		"customers can't change their avatar, add that",
 		"move everything down by 4px",
 		"fix the typo in docs/think-hard.md",
 	} {
