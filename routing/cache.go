@@ -8,8 +8,13 @@ import (
 	"time"
 )
 
-// shortTTL is how long a prompt cache lasts if nothing says otherwise.
-const shortTTL = 5 * time.Minute
+const (
+	// shortTTL is how long a prompt cache lasts if nothing says otherwise.
+	shortTTL = 5 * time.Minute
+	// clearGain is how many times its cost a switch must gain to leave a warm cache.
+	// The rewrite is certain and the gain is a forecast, so a near thing is left alone.
+	clearGain = 1.25
+)
 
 // A Cache is the conversation that a change of route would have to carry along.
 // With no Route nothing is cached, as at the start or after a compaction.
@@ -95,7 +100,11 @@ func (r *resolver) modelPays(source Source, m Model) (Switch, bool) {
 		return Switch{}, true
 	}
 	s := r.priceModel(m)
-	return s, s.net() >= 0
+	cache := r.req.Cache
+	if cache.Route.Model == "" || cache.Age >= cache.ttl() || r.sameModel(cache.Route.Model, m) {
+		return s, s.net() >= 0
+	}
+	return s, s.Gain >= clearGain*s.Cost()
 }
 
 // effortPays reports whether a level's effort is worth the cache that it loses.
@@ -194,7 +203,7 @@ func (r *resolver) priceModel(m Model) Switch {
 	case r.sameModel(cache.Route.Model, m):
 		s.Reason = "this model has the cache"
 	default:
-		s.Reason = fmt.Sprintf("the change leaves a cache that is %s old", cache.Age.Round(time.Second))
+		s.Reason = fmt.Sprintf("leaving a cache that is %s old takes a clear gain", cache.Age.Round(time.Second))
 	}
 	r.modelSwitches[m] = s
 	return s

@@ -446,6 +446,13 @@ func TestThePromptCache(t *testing.T) {
 			want:   "mechanical opus-5-5@low session default",
 		},
 		{
+			name:   "not even just after the last turn",
+			policy: switchOn,
+			guess:  Mechanical,
+			req:    Request{Scope: MainLoop, Cache: Cache{Tokens: 150_000, Route: route(opus, Medium)}},
+			want:   "mechanical opus-5-5@low session default",
+		},
+		{
 			name:   "unless the cache has expired",
 			policy: switchOn,
 			guess:  Mechanical,
