@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -49,6 +50,10 @@ taken out before anything is stored.`,
 }
 
 func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
+	// Nearly all that it allocates is soon garbage, and its heap is a few megabytes.
+	const gcPercent = 400
+	debug.SetGCPercent(gcPercent)
+
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	bar := ui.NewBar(c.Stderr, c.Getenv)

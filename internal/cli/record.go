@@ -39,7 +39,7 @@ type receipt struct {
 }
 
 func receiptFor(t trajectories.Trajectory) receipt {
-	return receipt{t.ID, t.Phase, t.Route, t.Verdict.Outcome}
+	return receipt{ID: t.ID, Phase: t.Phase, Route: t.Route, Outcome: t.Verdict.Outcome}
 }
 
 func recordCommand(c *console) *cobra.Command {
@@ -68,14 +68,16 @@ the defaults for every line. If any line is bad, nothing is stored.`,
 			return c.recordOne(ctx, o.statement)
 		}),
 	}
-	f, s := cmd.Flags(), &o.statement
+	f := cmd.Flags()
+	s := &o.statement
 	f.StringVar(&s.Model, "model", "", "the `model` that did the task: an alias or a full id")
 	f.StringVar(&s.Effort, "effort", "", "its effort `level`: low, medium, high, xhigh or max")
 	f.StringVar(&s.Outcome, "outcome", "", "success or failure")
 	f.StringVar(&s.Phase, "phase", "", "the kind of work, if you know it")
 	f.Float64Var(&s.Cost, "cost", 0, "what the attempt cost, in `USD`")
 	f.StringVar(&s.Agent, "agent", "", "the `type` of the sub-agent that did it")
-	f.StringArrayVar((*[]string)(&s.Failed), "failed", nil, "an earlier attempt that failed, as `MODEL[@EFFORT]`; repeatable")
+	f.StringArrayVar((*[]string)(&s.Failed), "failed", nil,
+		"an earlier attempt that failed, as `MODEL[@EFFORT]`; repeatable")
 	f.StringVar(&o.batch, "batch", "", "read outcomes from a JSON Lines `file`, or - for standard input")
 	return cmd
 }
@@ -97,7 +99,8 @@ func (c *console) recordBatch(ctx context.Context, o recordOptions) error {
 	var attempts []trajectories.Trajectory
 	size := 0
 	err := c.eachLine(o.batch, func(line textio.Line) error {
-		if size += len(line.Data); size > maxBatch {
+		size += len(line.Data)
+		if size > maxBatch {
 			return line.Wrap(fmt.Errorf("the batch is over the limit of %d MiB; split it", maxBatch>>20))
 		}
 		s := o.statement

@@ -23,6 +23,7 @@ const (
 type bookmark struct {
 	Resume turns.Position `json:"resume"`
 	Rules  int            `json:"rules,omitempty"` // by which it was read
+	Gaps   []gap          `json:"gaps,omitempty"`
 
 	// The file as it was when it was last read to its end.
 	Size     int64 `json:"size,omitempty"`
@@ -33,6 +34,7 @@ type bookmark struct {
 type backlog struct {
 	turns.File
 	from turns.Position
+	gaps []gap // before from
 }
 
 // backlogs returns those of the files that have changed, or were read by earlier
@@ -41,13 +43,15 @@ func (r *run) backlogs(ctx context.Context, files []turns.File) ([]backlog, erro
 	var todo []backlog
 	for _, f := range files {
 		mark, err := reasoningbank.LoadCursor[bookmark](ctx, r.bank, transcriptCursor+f.Path)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
+		}
+		r.gaps = append(r.gaps, mark.Gaps...)
+		switch {
 		case r.opts.Force || mark.Rules < judge.Rules:
 			todo = append(todo, backlog{File: f})
 		case mark.Size != f.Size || mark.Modified != f.Modified.UnixNano() || f.Path == r.live:
-			todo = append(todo, backlog{File: f, from: mark.Resume})
+			todo = append(todo, backlog{File: f, from: mark.Resume, gaps: mark.Gaps})
 		}
 	}
 	return todo, nil

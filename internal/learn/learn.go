@@ -78,6 +78,7 @@ type run struct {
 
 	spent   reasoningbank.Spend
 	claimed map[string]bool // projects
+	gaps    []gap           // in the bookmarks that it has seen
 
 	// In a live session, the path of its transcript and what was read of that.
 	live    string

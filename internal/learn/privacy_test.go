@@ -32,6 +32,11 @@ func TestATurnThatReachesIntoAnExcludedFolder(t *testing.T) {
 			u.want("public", "sum up the deal")
 
 			reach(s)
+			agent := transcripttest.New(s.ID, u.Dir)
+			agent.Agent = "a1"
+			agent.Prompt("the deal is worth a million", object{"promptId": s.PromptID})
+			u.save(agent.Done())
+			s.Line("attachment", object{"attachment": object{"type": "queued_command", "prompt": "and the price"}})
 			reading, err := u.LearnSession(t.Context(), u.save(s.Done()))
 			u.must(err)
 			u.want("public")
@@ -68,7 +73,11 @@ func TestNothingIsStoredOfTurnsWhileRoutingWasOff(t *testing.T) {
 	agent.Agent = "a1"
 	u.save(agent.Prompt("its sub-agent", transcripttest.Object{"promptId": off}).Done())
 
-	u.catchUp(s.Prompt("after").Done())
+	reading, err := u.LearnSession(t.Context(), u.save(s.Prompt("after").Done()))
+	u.must(err)
+	if next := reading.Turns[0].NextPrompt; next != "" {
+		t.Errorf("a judge would be shown %q", next)
+	}
 	u.pretrain(learn.Options{Force: true})
 	u.want("before", "after")
 

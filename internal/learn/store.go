@@ -61,12 +61,31 @@ func (r *run) storeCandidate(tx *reasoningbank.Tx, c candidate) error {
 		err = r.storeTurn(tx, c.Turn)
 	case c.Private && stored:
 		// It was stored before it reached into an excluded folder.
-		_, err = tx.Remove(c.ID)
+		err = removeWithAgents(tx, c.Turn)
 	}
 	if err != nil || !c.live {
 		return err
 	}
 	return r.reading.add(tx, c)
+}
+
+func removeWithAgents(tx *reasoningbank.Tx, t turns.Turn) error {
+	if _, err := tx.Remove(t.ID); err != nil || t.Kind != trajectories.KindTurn || t.Session == "" {
+		return err
+	}
+	agents, err := tx.Trajectories(reasoningbank.Filter{Session: t.Session, Kind: string(trajectories.KindAgent)})
+	if err != nil {
+		return err
+	}
+	for _, agent := range agents {
+		if !gapOf(t).started(turns.Turn{Trajectory: agent}) {
+			continue
+		}
+		if _, err := tx.Remove(agent.ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isAnother reports whether two trajectories with one ID are different turns, as
@@ -82,7 +101,7 @@ func (r *run) storeTurn(tx *reasoningbank.Tx, t turns.Turn) error {
 		return err
 	}
 	r.count(t.Trajectory, counts, fresh)
-	if counts.Added+counts.Updated == 0 {
+	if counts.Updated == 0 {
 		return nil
 	}
 	// What earlier rules took for turns of their own stay, and no longer count.

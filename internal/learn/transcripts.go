@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -77,6 +78,7 @@ func (r *run) transcripts(ctx context.Context, files []turns.File, belongs func(
 type scout struct {
 	*Learner
 	live    string
+	gaps    []gap
 	belongs func(project string) bool
 	reader  turns.Reader
 	batch   batch
@@ -88,7 +90,7 @@ type scout struct {
 }
 
 func newScout(r *run, belongs func(project string) bool) *scout {
-	s := &scout{Learner: r.Learner, live: r.live, belongs: belongs, batches: make(chan batch, 1)}
+	s := &scout{Learner: r.Learner, live: r.live, gaps: r.gaps, belongs: belongs, batches: make(chan batch, 1)}
 	s.batch.bookmarks = map[string]bookmark{}
 	s.reader = turns.Reader{Source: r.source, Catalog: r.policy.Catalog, Wants: s.wants}
 	if r.gate.Excluding() {
@@ -119,9 +121,9 @@ func (s *scout) read(ctx context.Context, todo []backlog) error {
 
 func (s *scout) readFile(ctx context.Context, file backlog, done int64) error {
 	journals := map[string]Journal{} // a resumed copy has turns of several sessions
-	mark := bookmark{Resume: file.from, Rules: judge.Rules}
+	mark := bookmark{Resume: file.from, Rules: judge.Rules, Gaps: file.gaps}
 	s.declined = false
-	s.reader.KeepsAnswers = file.Path == s.live
+	s.reader.Live = file.Path == s.live
 	for t, err := range s.reader.Turns(ctx, file.Path, file.from) {
 		if err != nil {
 			return err
@@ -141,6 +143,10 @@ func (s *scout) readFile(ctx context.Context, file backlog, done int64) error {
 		}
 		c := s.admit(t, journals[t.Session])
 		c.live = file.Path == s.live
+		if !c.admitted && t.Kind == trajectories.KindTurn {
+			mark.Gaps = withGap(mark.Gaps, gapOf(t))
+			s.gaps = append(s.gaps, gapOf(t))
+		}
 		s.batch.turns = append(s.batch.turns, c)
 		s.batch.requests += len(t.Requests)
 		mark.Resume = t.Resume
@@ -157,7 +163,8 @@ func (s *scout) readFile(ctx context.Context, file backlog, done int64) error {
 
 // admit adds what the router knew to a turn, and says whether it may be stored.
 func (s *scout) admit(t turns.Turn, journal Journal) candidate {
-	if t.Private || journal.Off(t.Key) || journal.Off(t.PromptKey) {
+	inGap := slices.ContainsFunc(s.gaps, func(g gap) bool { return g.started(t) })
+	if t.Private || inGap || journal.Off(t.Key) || journal.Off(t.PromptKey) {
 		return candidate{Turn: t}
 	}
 	journal.Annotate(&t.Trajectory, t.Key)

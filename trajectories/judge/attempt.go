@@ -57,11 +57,12 @@ type Attempt struct {
 // the turn before, and is empty for a sub-agent.
 func Begin(task, prompt string) *Attempt {
 	a := &Attempt{task: task, written: map[uint32]bool{}, removed: map[uint32]bool{}}
-	words := intent.Read(cmp.Or(prompt, task))
+	text := ownWords(cmp.Or(prompt, task))
+	words := intent.Read(text)
 	a.guess = words.Phase()
-	a.prompt = readTask(cmp.Or(prompt, task))
+	a.prompt = readTask(text)
 	if prompt != "" {
-		a.prompt.react(prompt, words)
+		a.prompt.react(words)
 	}
 	return a
 }

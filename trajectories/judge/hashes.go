@@ -16,7 +16,7 @@ func (s set) has(h uint32) bool { return slices.Contains(s, h) }
 
 // with returns a set that also holds others, and at most the latest so many.
 func (s set) with(others set, most int) set {
-	all := slices.Clone(s)
+	all := append(make(set, 0, len(s)+len(others)), s...)
 	for _, h := range others {
 		if !all.has(h) {
 			all = append(all, h)

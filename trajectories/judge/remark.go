@@ -37,22 +37,22 @@ type remark struct {
 
 // readRemark reads what a person typed after a turn.
 func readRemark(prompt string) remark {
+	prompt = ownWords(prompt)
 	r := readTask(prompt)
-	r.react(prompt, intent.Read(prompt))
+	r.react(intent.Read(prompt))
 	return r
 }
 
-func (r *remark) react(text string, p intent.Prompt) {
-	r.says = feedback.Read(text)
+func (r *remark) react(p intent.Prompt) {
+	r.says = feedback.Of(p)
 	r.corrects, _ = p.Reaction()
 }
 
 // readTask reads a task that says nothing of a turn before it.
 func readTask(task string) remark {
-	const longest = 1200 // what follows is pasted
 	var r remark
 	var said []string
-	for token := range words.Scan(textio.Clip(task, longest)) {
+	for token := range words.Scan(ownWords(task)) {
 		r.subject = addSubject(r.subject, token)
 		if token.Kind != words.Mark {
 			said = append(said, token.Text)
@@ -61,6 +61,16 @@ func readTask(task string) remark {
 	r.readRequest(said)
 	r.readStance(said)
 	return r
+}
+
+// ownWords returns the start and the end of a long prompt. What lies between is
+// mostly pasted, and takes long to read.
+func ownWords(prompt string) string {
+	const start, end = 500, 200
+	if len(prompt) <= start+1+end {
+		return prompt
+	}
+	return textio.Clip(prompt, start) + "\n" + strings.ToValidUTF8(prompt[len(prompt)-end:], "")
 }
 
 // readRequest finds what a prompt says about faults and checks.

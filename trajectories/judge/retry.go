@@ -42,7 +42,7 @@ func (a *Attempt) Recap() Recap {
 	const fewestWords = 3 // of a task that says what it is about
 	r := Recap{Ending: a.Ending, Retry: a.background.Retry}
 	if len(a.prompt.subject) < fewestWords {
-		r.Topic = subjectOf(a.Answer)
+		r.Topic = subjectOf(ownWords(a.Answer))
 	}
 	failed, why, failing := a.worstFailure()
 	switch {

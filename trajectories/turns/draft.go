@@ -65,7 +65,9 @@ func (d *draft) describe(o *opening, first Reply, in checkout) {
 		t.ID = t.OtherID
 	}
 	if o.CutIn {
+		// It goes on with the work of the turn that it joins.
 		t.PromptKey = cmp.Or(o.Key, d.start.Key)
+		t.Private = t.Private || d.start.Private
 	}
 	if o.Agent.IsSubAgent {
 		t.Kind = trajectories.KindAgent
@@ -224,7 +226,6 @@ func (d *draft) sumUp(later []*judge.Attempt) Turn {
 		t.Tokens = t.Tokens.Add(r.Usage.Tokens)
 	}
 	t.Guess = d.phase()
-	t.Recap = d.Recap()
 	t.Reverts = d.Reverts()
 	if t.Task != Unprompted {
 		t.Verdict = d.Verdict(later)

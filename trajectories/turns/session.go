@@ -201,6 +201,7 @@ func (s *session) startAfter(latest, d *draft, o *opening) Position {
 		LastName:    latest.lastName,
 		Key:         latest.turn.PromptKey,
 		Phase:       latest.phase(),
+		Private:     latest.turn.Private,
 		Compacted:   s.compacted,
 	}
 	before := s.answeredBy(o.Parent)
@@ -261,8 +262,9 @@ func (s *session) sumUp(i int, resume Position) Turn {
 	}
 	t := d.sumUp(later)
 	t.Resume = resume
-	if s.reader.KeepsAnswers {
+	if s.reader.Live {
 		const keptOfAnswer = 1500
+		t.Recap = d.Recap()
 		t.Answer = ending(redact.String(d.answer), keptOfAnswer)
 		if next != nil && !next.turn.Private {
 			t.NextID = next.turn.ID

@@ -41,10 +41,11 @@ type Turn struct {
 	// Guess is its phase for want of any other, from its words and the turn before.
 	Guess routing.Phase
 
-	Recap   judge.Recap
 	Reverts bool // it undid a commit
 
-	// These are for a model that judges the turn, and are set under [Reader.KeepsAnswers].
+	// These are set under [Reader.Live]: the first for the session, and the rest for
+	// a model that judges the turn.
+	Recap      judge.Recap
 	Answer     string // the end of the model's last words
 	NextPrompt string // the task of the turn that follows it, if any
 	NextID     string
@@ -70,6 +71,7 @@ type Position struct {
 	LastName    uint64        `json:"lastName,omitempty"` // of its last reply
 	Key         string        `json:"key,omitempty"`
 	Phase       routing.Phase `json:"phase,omitempty"`
+	Private     bool          `json:"private,omitempty"`
 	Compacted   bool          `json:"compacted,omitempty"`
 
 	Retries    string           `json:"retries,omitempty"`
@@ -97,7 +99,8 @@ type Reader struct {
 	// session that it declines yields nothing and is read no further.
 	Wants func(dir string) bool
 
-	KeepsAnswers bool
+	// Live asks for what only a running session needs of its turns.
+	Live bool
 
 	// Skipped counts the parts of transcripts that could not be read.
 	Skipped int
