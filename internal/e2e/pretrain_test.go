@@ -40,7 +40,10 @@ func TestPretrainReadsRealSessions(t *testing.T) {
 	var bank struct {
 		Kinds map[string]struct{ Failures int }
 	}
-	if err := json.Unmarshal([]byte(h.Router("metrics", "--json")), &bank); err != nil || bank.Kinds["turn"].Failures != 2 {
-		t.Errorf("want one turn reverted and one corrected: %+v, %v", bank, err)
+	if err := json.Unmarshal([]byte(h.Router("metrics", "--json")), &bank); err != nil {
+		t.Fatal(err)
+	}
+	if bank.Kinds["turn"].Failures != 2 {
+		t.Errorf("want one turn reverted and one corrected: %+v", bank)
 	}
 }

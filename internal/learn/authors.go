@@ -47,7 +47,9 @@ func (r *run) blame(ctx context.Context, reverts []revert) error {
 }
 
 // pronounce gives a verdict to a commit and its authors.
-func (r *run) pronounce(ctx context.Context, id string, v trajectories.Verdict, recent []trajectories.Trajectory) error {
+func (r *run) pronounce(
+	ctx context.Context, id string, v trajectories.Verdict, recent []trajectories.Trajectory,
+) error {
 	commit, stored, err := r.bank.Trajectory(ctx, id)
 	if err != nil || !stored {
 		return err

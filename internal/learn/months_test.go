@@ -42,8 +42,9 @@ func (d day) turn(prompt string, work func(), ending judge.Ending) {
 	const tokens = 30_000
 	ctx := d.t.Context()
 	d.Prompt(prompt)
-	request := session.Request{PromptID: d.PromptID, First: true, Text: prompt, Unrouted: d.sim.Env.Unrouted, Tokens: tokens}
-	d.sim.Play(ctx, d.Session.Now, request)
+	d.sim.Play(ctx, d.Session.Now, session.Request{
+		PromptID: d.PromptID, First: true, Text: prompt, Unrouted: d.sim.Env.Unrouted, Tokens: tokens,
+	})
 	d.Route = d.sim.State.Main.Sent
 	d.spent.turns++
 	d.spent.effort += d.Route.Effort.Rank() + 1

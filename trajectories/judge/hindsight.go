@@ -81,7 +81,7 @@ func (a *Attempt) correctedBy(next *Attempt) bool {
 		return false
 	}
 	recap := a.Recap()
-	returnsToIt := next.touches(a) && recap.Checks == "" && p.says == feedback.Correction
+	returnsToIt := p.says == feedback.Correction && next.touches(a) && (recap.Checks == "" || p.saysIt)
 	return recap.correctedBy(p) || !p.movesOn && (next.rewrites(a) || returnsToIt)
 }
 

@@ -143,6 +143,7 @@ func operands(args []string) []string {
 
 // subcommand says what git does with its arguments.
 func subcommand(args []string) action {
+	const rote = "add pull fetch checkout switch stash merge rebase reset restore tag mv rm cherry-pick"
 	names := operands(args)
 	switch {
 	case len(names) == 0:
@@ -153,7 +154,7 @@ func subcommand(args []string) action {
 		return chores | reverts
 	case len(discarded(args)) > 0:
 		return chores | discards
-	case shellargs.Listed("add pull fetch checkout switch stash merge rebase reset restore tag mv rm cherry-pick", names[0]):
+	case shellargs.Listed(rote, names[0]):
 		return chores
 	case shellargs.Listed("status log diff show blame grep branch ls-files rev-parse remote", names[0]):
 		return looks

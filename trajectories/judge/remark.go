@@ -19,6 +19,7 @@ type remark struct {
 	subject  set
 
 	pointsBack   bool // it opens on "that" or "no", or speaks of what the model did
+	saysIt       bool // it opens on a pronoun, which may stand for the work or for the whole product
 	persists     bool // "still", "again"
 	reportsFault bool // something does not work, as against not being what was wanted
 	movesOn      bool // it adds to the work, or turns to other work
@@ -126,12 +127,13 @@ func (r *remark) readStance(said []string) {
 	opening := phrasesOf(rest)
 
 	r.pointsBack = opening.opens(
-		"no", "nope", "not", "that", "thats", "this", "it", "its", "they", "still", "same", "wrong", "stop", "wait",
+		"no", "nope", "not", "that", "thats", "still", "same", "wrong", "stop", "wait",
 		"didnt", "doesnt", "non", "ca", "toujours",
 	) || text.has(
 		"your", "you broke", "you didnt", "you did", "you forgot", "you missed", "you changed", "you removed", "you added",
 		"you just", "i meant", "i said", "i asked", "i told", "that change", "this change", "that fix", "the fix",
 	)
+	r.saysIt = opening.opens("it", "its", "this", "they")
 	r.persists = text.has("still", "again", "same", "toujours", "encore")
 	r.movesOn = opening.opens("also", "and also", "another", "next", "plus", "btw", "one more thing", "by the way") ||
 		text.has("another bug", "new bug", "next bug", "different bug", "separate issue", "separately", "unrelated")

@@ -70,6 +70,8 @@ func (r Recap) retriedBy(next remark) bool {
 	switch {
 	case r.Ending == APIError || r.Rated == trajectories.Success || next.says == feedback.Approval:
 		return false
+	case next.undoes && len(next.subject) <= 1:
+		return false // it asks for no more than that
 	case r.correctedBy(next):
 		// A person who steers twice in a row is saying what they want, and more
 		// effort would not have guessed it.
@@ -97,6 +99,8 @@ func (r Recap) correctedBy(next remark) bool {
 		return false
 	case !next.reportsFault || len(r.Topic) == 0 || len(next.subject) == 0:
 		return true
+	case next.saysIt:
+		return r.Checks != checksPassed || len(next.subject) <= 2 || r.goesOnIn(next)
 	case next.persists:
 		return r.Checks != checksPassed || len(next.subject) == 1 || r.goesOnIn(next)
 	}

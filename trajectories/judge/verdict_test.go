@@ -234,8 +234,9 @@ func TestCorrections(t *testing.T) {
 				"search is broken, it doesn't work for accents / search.go / pass",
 				"the export doesn't work: wrong delimiter / export.go / pass",
 				"another bug: it's still showing deleted users / users.go / pass",
+				"it doesn't work when I upload a PDF: the preview is blank / preview.go / pass",
 			},
-			want: []string{"success checks", "success checks", "success checks", "success checks"},
+			want: []string{"success checks", "success checks", "success checks", "success checks", "success checks"},
 		},
 		"a change of mind": {
 			turns: []string{work, "no, on second thought that's wrong for us, make it a coupon / cart.go sum -= discount=>x"},

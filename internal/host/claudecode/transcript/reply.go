@@ -90,7 +90,8 @@ func (t *translator) billed(e *entry) turns.Reply {
 	if effort := routing.Effort(e.effort.text()); effort.Rank() >= 0 {
 		request.Route.Effort = effort
 	}
-	r := turns.Reply{Name: digest(firstOf(e.message.id.bare(), e.uuid.bare(), e.data)), Requests: []trajectories.Request{request}}
+	name := firstOf(e.message.id.bare(), e.uuid.bare(), e.data)
+	r := turns.Reply{Name: digest(name), Requests: []trajectories.Request{request}}
 
 	// A request may take several passes over the context. The usage sums up those of
 	// its own model, and leaves out an advisor's.

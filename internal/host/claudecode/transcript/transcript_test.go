@@ -85,7 +85,8 @@ func eventful() *transcripttest.Session {
 	s.Prompt("still failing").Pass("sleep 9", "")
 	queued := object{"type": "queued_command", "prompt": "also the docs", "commandMode": "prompt"}
 	s.Line("attachment", object{"attachment": queued}).Done()
-	s.Prompt("<command-message>review</command-message><command-name>/review</command-name><command-args>12</command-args>")
+	s.Prompt("<command-message>review</command-message>" +
+		"<command-name>/review</command-name><command-args>12</command-args>")
 	s.Prompt("You are a reviewer.", object{"isMeta": true}).Done().Interrupt()
 	s.Prompt("withdrawn").Interrupt().Prompt("one").Prompt("two")
 	s.Call("Bash", object{"command": "rm a"}, rejection, true).Interrupt()
