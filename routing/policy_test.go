@@ -22,7 +22,9 @@ func TestParseRoute(t *testing.T) {
 			t.Errorf("ParseRoute(%q) = %q, %v; want %q", in, got, err, want)
 		}
 	}
-	for _, in := range []string{"", "sonet", "sonnet-5", "opus5", "no-such-model", "opus@", "opus@extreme", "@low", "claude-5\x1b[2J"} {
+	for _, in := range []string{
+		"", "sonet", "sonnet-5", "opus5", "no-such-model", "opus@", "opus@extreme", "@low", "claude-5\x1b[2J",
+	} {
 		if got, err := testpolicy.New().ParseRoute(in); err == nil {
 			t.Errorf("ParseRoute(%q) = %q, want an error", in, got)
 		}

@@ -47,7 +47,7 @@ func TestARefreshKeepsTheRouteAndThePrefixAndStopsAtItsCap(t *testing.T) {
 	spec, _ := models.Catalog().Lookup(h.Model(models.Sonnet))
 	limit := 0
 	if h.reportsItsCache() {
-		limit = routing.Habits{}.Refreshes(spec, 5*time.Minute)
+		limit = routing.Habits{}.RefreshesAfter(routing.Implement, spec, 5*time.Minute)
 	}
 	count := func() string {
 		return fmt.Sprintf("%d of %d refreshes:\n%s", len(h.API.Aside(refreshes)), limit, term.Screen())

@@ -113,11 +113,20 @@ func (e AgentRequest) apply(m *machine) {
 // correctModel notes that a sub-agent runs on another model than was expected, as
 // when an alias means another one to this host.
 func (m *machine) correctModel(l *Loop, model routing.Model) {
+	if d := m.AgentDecision; d != nil && d.Route == l.Current.Route {
+		corrected := *d
+		corrected.Model = model
+		m.AgentDecision = &corrected
+	}
 	switch {
 	case l.Explicit.Model != "":
 		l.Explicit.Model = model
-	case l.Rewrite.Model == "":
+	case l.Rewrite.Model != "":
+		l.Rewrite.Model = model
+	default:
 		l.Opening.Unrouted.Model = model
+		l.Current.Unrouted.Model = model
 	}
 	l.Opening.Model = model
+	l.Current.Model = model
 }

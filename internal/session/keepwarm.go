@@ -19,7 +19,7 @@ func (m *machine) refreshPays(report *CacheReport) bool {
 	if !m.env.KeepWarm || !m.steers() || m.RefreshMissed || !priced || !idle || !warm {
 		return false
 	}
-	return m.Refreshes < m.env.Habits.Refreshes(spec, m.ttl())
+	return m.Refreshes < m.env.Habits.RefreshesAfter(m.Main.Current.Phase, spec, m.ttl())
 }
 
 func (m *machine) planRefresh(report *CacheReport) {
