@@ -75,7 +75,9 @@ func TestTheBillOfMadeUpTranscripts(t *testing.T) {
 		},
 		"fast-mode":           {Tasks: 1, Models: usd{"claude-opus-4-8": 1.5}, Days: usd{day: 1.5}},
 		"constant-message-id": {Tasks: 5, Models: usd{"claude-opus-4-6": 0.375}, Days: usd{day: 0.375}},
-		"progress-usage":      {Tasks: 1, Models: usd{"claude-opus-4-6": 0.06, "claude-haiku-4-5": 0.11}, Days: usd{day: 0.17}},
+		"progress-usage": {
+			Tasks: 1, Models: usd{"claude-opus-4-6": 0.06, "claude-haiku-4-5": 0.11}, Days: usd{day: 0.17},
+		},
 		"gateway-model-names": {Tasks: 3, Models: usd{"claude-opus-4-6": 1, "claude-sonnet-4-5": 0.3}, Days: usd{day: 1.3}},
 		"older-models": {
 			Tasks: 5,

@@ -200,7 +200,9 @@ func TestSessionsAndWhatTheirContextCost(t *testing.T) {
 	must(t, bank.Spend(t.Context(), ledger.Expense{Kind: ledger.Judge, Route: opus, Usage: usage}))
 	r := reportOn(t, bank)
 
-	same(t, "context", r.Context, report.Context{ExpiredTokens: 100_000, ExpiredCost: 0.48, LargeRequests: 1, LargeCost: 1})
+	same(t, "context", r.Context, report.Context{
+		ExpiredTokens: 100_000, ExpiredCost: 0.48, LargeRequests: 1, LargeCost: 1,
+	})
 	same(t, "total", r.Total.Cost, 10.5)
 	same(t, "judge", r.Judge, report.Expense{Requests: 1, Cost: 0.1})
 	same(t, "rehearsals", r.Rehearsals.Cost, 3.0)
@@ -217,7 +219,8 @@ func TestKeepWarmsCostAndGain(t *testing.T) {
 	bank := bankOf(t, turn("begin", 0, asks(0, opus, routing.Tokens{CacheWrite: 100_000})))
 	warm := routing.Tokens{CacheRead: 100_000}
 	must(t, bank.Spend(t.Context(), ledger.Expense{
-		Kind: ledger.KeepWarm, Session: "s", Time: monday.Add(4 * time.Minute), Route: opus, Usage: routing.Usage{Tokens: warm},
+		Kind: ledger.KeepWarm, Session: "s", Time: monday.Add(4 * time.Minute), Route: opus,
+		Usage: routing.Usage{Tokens: warm},
 	}))
 	next := turn("go on", 0, func(t *billed) { t.Time = monday.Add(8 * time.Minute) }, asks(0, opus, warm))
 	must(t, bank.Update(t.Context(), func(tx *reasoningbank.Tx) error {
@@ -232,7 +235,8 @@ func TestNoSavingIsClaimedOnUnpricedWork(t *testing.T) {
 	unknown, later := routing.Route{Model: "glm-5"}, routing.Route{Model: "claude-opus-9-1"}
 	r := build(t,
 		turn("sent there", 0, func(t *billed) { t.Route = unknown }, routedFrom(later), asks(0, unknown, tokens)),
-		turn("taken from there", 0, func(t *billed) { t.Route = later }, routedFrom(unknown), asks(time.Second, later, tokens)),
+		turn("taken from there", 0, func(t *billed) { t.Route = later }, routedFrom(unknown),
+			asks(time.Second, later, tokens)),
 	)
 	same(t, "routed", r.Routed, report.Estimate{Unpriced: 2})
 	same(t, "unpriced", r.Unpriced, 1)
@@ -261,8 +265,12 @@ func TestEstimates(t *testing.T) {
 		}),
 		turn("push", 1, rote), turn("tag", 1, rote), turn("rebase", 1, rote),
 	)
-	same(t, "routed", r.Routed, report.Estimate{Tasks: 1, Changed: 1, With: 0.48, Without: 1, ChangeWithEffortSteps: -0.52})
-	same(t, "shadow", r.Shadow, report.Estimate{Tasks: 1, Changed: 1, With: 0.96, Without: 2, ChangeWithEffortSteps: -0.52})
+	same(t, "routed", r.Routed, report.Estimate{
+		Tasks: 1, Changed: 1, With: 0.48, Without: 1, ChangeWithEffortSteps: -0.52,
+	})
+	same(t, "shadow", r.Shadow, report.Estimate{
+		Tasks: 1, Changed: 1, With: 0.96, Without: 2, ChangeWithEffortSteps: -0.52,
+	})
 	same(t, "advice", r.Advice, []report.Advice{{
 		Kind: "turn", Phase: routing.Mechanical, Tasks: 3,
 		From: opusAt(routing.High), To: opusAt(routing.Low), Cost: 3, Estimate: 1.44,
@@ -323,7 +331,8 @@ func TestTrial(t *testing.T) {
 		}
 		return build(t, tasks...).Trial
 	}
-	if few := trial(report.MinSessions-1, 0.5); few.Cost != nil || !strings.Contains(few.String(), "not have enough data") {
+	few := trial(report.MinSessions-1, 0.5)
+	if few.Cost != nil || !strings.Contains(few.String(), "not have enough data") {
 		t.Errorf("with too few sessions: %s", few)
 	}
 	halved := trial(200, 0.5)

@@ -123,7 +123,7 @@ type AsRun struct {
 }
 
 // ErrUnpriced is why there is no replay on a model whose price is unknown.
-var ErrUnpriced = errors.New("has no known price, so no saving can be worked out: give it one under catalog in the config")
+var ErrUnpriced = errors.New("has no known price, so no saving can be estimated: give one under catalog in the config")
 
 // Run replays the sessions that a request selects.
 func (t Tuner) Run(ctx context.Context, req Request) (Result, error) {

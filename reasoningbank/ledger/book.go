@@ -75,8 +75,8 @@ func (b *Book) DropExpenses(project string, before int64) error {
 }
 
 func (b *Book) dropExpenses(where string, args ...any) error {
-	const isExpense = `kind IN ('judge', 'secondOpinion', 'keepWarm')`
-	keys, err := store.All(b.ctx, b.tx, store.Column[int64], `SELECT key FROM bills WHERE `+isExpense+` AND `+where, args...)
+	const selectExpenses = `SELECT key FROM bills WHERE kind IN ('judge', 'secondOpinion', 'keepWarm') AND `
+	keys, err := store.All(b.ctx, b.tx, store.Column[int64], selectExpenses+where, args...)
 	if err != nil {
 		return err
 	}

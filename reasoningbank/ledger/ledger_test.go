@@ -131,7 +131,8 @@ func TestRequestsArePricedWhenRead(t *testing.T) {
 	dir, catalog := t.TempDir(), testpolicy.New().Catalog
 	bank := openBank(t, dir, catalog)
 	million := routing.Tokens{Input: 1_000_000}
-	bill(t, bank, turn("a", noon), request(1, noon, "glm-5", million), request(2, noon, "claude-opus-9-1", routing.Tokens{}))
+	later := request(2, noon, "claude-opus-9-1", routing.Tokens{})
+	bill(t, bank, turn("a", noon), request(1, noon, "glm-5", million), later)
 	m := metrics(t, bank, time.Time{})
 	got := [][]routing.Model{m.Unpriced, m.Estimated}
 	if diff := cmp.Diff([][]routing.Model{{"glm-5"}, {"claude-opus-9-1"}}, got); diff != "" {
