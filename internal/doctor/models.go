@@ -8,9 +8,7 @@ import (
 
 	"example.com/router/internal/engine"
 	"example.com/router/internal/host"
-	"example.com/router/reasoningbank"
 	"example.com/router/routing"
-	"example.com/router/trajectories"
 )
 
 // modelFindings names the models that the catalogue does not hold: the user's own,
@@ -56,7 +54,7 @@ func modelFindings(ctx context.Context, e *engine.Engine) []host.Finding {
 // recentModels returns the models of the latest turns and sub-agents. It returns
 // none from a bank that cannot be read, of which the bank's own check tells.
 func recentModels(ctx context.Context, e *engine.Engine) []routing.Model {
-	const latest = 200 // of each kind
+	const latest = 500
 	if !e.HasBank() {
 		return nil
 	}
@@ -64,15 +62,13 @@ func recentModels(ctx context.Context, e *engine.Engine) []routing.Model {
 	if err != nil {
 		return nil
 	}
+	attempts, err := bank.LatestAttempts(ctx, latest)
+	if err != nil {
+		return nil
+	}
 	seen := map[routing.Model]bool{}
-	for _, kind := range []trajectories.Kind{trajectories.KindTurn, trajectories.KindAgent} {
-		work, err := bank.Trajectories(ctx, reasoningbank.Filter{Kind: string(kind), Limit: latest})
-		if err != nil {
-			return nil
-		}
-		for _, t := range work {
-			seen[t.Route.Model] = true
-		}
+	for _, attempt := range attempts {
+		seen[attempt.Route.Model] = true
 	}
 	return slices.Collect(maps.Keys(seen))
 }
