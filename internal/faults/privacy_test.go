@@ -161,3 +161,26 @@ func TestTextForgottenByItsIDsIsKeptNowhere(t *testing.T) {
 	w.readEverything()
 	w.wantNoMark()
 }
+
+func TestForgetNamesACopyThatItCannotReach(t *testing.T) {
+	w := newWorker(t, "")
+	w.try("", "memory", "add", "the word is "+mark)
+	db, err := store.Open(t.Context(), w.bankDir())
+	w.must(err)
+	defer db.Close()
+	reader, err := db.QueryContext(t.Context(), `SELECT id FROM lessons`)
+	w.must(err)
+	defer reader.Close()
+
+	out, err := w.command("", "forget", "--matching", mark).Output()
+	w.contains(string(out), "Forgot 0 trajectories and 1 lesson", "Left in the unused pages and the log")
+	if err == nil {
+		t.Error("it exited with 0")
+	}
+
+	w.must(reader.Err())
+	w.must(reader.Close())
+	w.must(db.Close())
+	w.run("", "forget", "--matching", mark)
+	w.wantNoMark()
+}
