@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/router/reasoningbank"
 	"example.com/router/trajectories"
@@ -36,6 +36,9 @@ func (e *Engine) ScopeOf(ctx context.Context, path string) (reasoningbank.Scope,
 	if root == folder && !project.Created(root).IsZero() {
 		return reasoningbank.Scope{Project: root}, nil
 	}
+	if err := followMovesInto(ctx, bank, folder); err != nil {
+		return reasoningbank.Scope{}, err
+	}
 	within := reasoningbank.Scope{Project: folder, Below: true}
 	if root == folder {
 		return within, nil
@@ -46,6 +49,31 @@ func (e *Engine) ScopeOf(ctx context.Context, path string) (reasoningbank.Scope,
 	}
 	return reasoningbank.Scope{}, fmt.Errorf(
 		"%s is only a part of the project %s: name that to forget all of it, or use --matching", folder, root)
+}
+
+// followMovesInto claims the repositories that were moved into a folder, down to a few
+// levels below it, and that the router has not run in since.
+func followMovesInto(ctx context.Context, bank *reasoningbank.Bank, folder string) error {
+	const depth = 3
+	pattern := ".git"
+	for range depth {
+		pattern = "*/" + pattern
+		matches, err := fs.Glob(os.DirFS(folder), pattern)
+		if err != nil {
+			return err
+		}
+		for _, match := range matches {
+			root := project.Resolve(filepath.Join(folder, filepath.Dir(match)))
+			name, err := bank.ProjectFor(ctx, root)
+			if err == nil && name != root {
+				err = bank.Claim(ctx, root)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // A Stored is a trajectory or a lesson. Just one of its fields is set.
@@ -121,10 +149,11 @@ func (e *Engine) find(ctx context.Context, bank *reasoningbank.Bank, s Selection
 func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
 
 // projectsBeside returns the projects that a user may have meant along with a scope:
-// the repositories nested in one, and those that were at its path before.
+// the repositories nested in one, and those that were there before.
 func projectsBeside(ctx context.Context, bank *reasoningbank.Bank, s reasoningbank.Scope) ([]string, error) {
 	roots, err := bank.Projects(ctx)
 	return slices.DeleteFunc(roots, func(root string) bool {
-		return s.Holds(root) || !project.Within(s.Project, root) && !strings.HasPrefix(root, s.Project+"@")
+		isBeside := project.Within(s.Project, root) || slices.ContainsFunc(bank.FormerRoots(root), s.Holds)
+		return s.Holds(root) || !isBeside
 	}), err
 }
