@@ -37,9 +37,11 @@ func kinds() []kind {
 		{pattern: "embedder-resting"},
 		{pattern: engine.SeenFile, isOurs: hasOnlyKeys("newer", "lostCache")},
 		{pattern: debuglog.FileName, isOurs: isTrace},
-		{pattern: "sessions/*.lock", isOurs: isSession, sibling: ".json"}, // before that sibling goes
+		// A session's state vouches for its other files, so they go before it.
+		{pattern: "sessions/*.lock", isOurs: isSession, sibling: ".json"},
+		{pattern: "sessions/*.jsonl", isOurs: isSession, sibling: ".json"},
 		{pattern: "sessions/*.json", isOurs: isSession},
-		{pattern: "sessions/*.jsonl", isOurs: hasKeys("key", "source", "unrouted")},
+		{pattern: "sessions/*.jsonl", isOurs: hasKeys("key", "source", "unrouted")}, // if that state is damaged
 		{pattern: path.Join(ops.MetricsDir, "*.json"), isOurs: hasKeys("tasks", "edits", "commands", "tokens")},
 		{pattern: "models/*.model", imported: true},
 	}
