@@ -71,7 +71,7 @@ func (e *entry) parse(l line) bool {
 			return true
 		}
 	}
-	return !s.torn
+	return !s.torn && s.peek() == 0
 }
 
 func (e *entry) matters() bool {

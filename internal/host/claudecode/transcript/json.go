@@ -194,7 +194,7 @@ func (v value) name() string {
 // count returns a number of tokens, or 0 for anything that cannot be one.
 func (v value) count() int64 {
 	const absurd = 1e8 // a hundred of the largest window
-	n, err := strconv.ParseFloat(string(v), 64)
+	n, err := strconv.ParseFloat(string(bytes.Trim(v, `"`)), 64)
 	if err != nil || !(n > 0 && n <= absurd) {
 		return 0
 	}
