@@ -8,13 +8,8 @@ import (
 	"time"
 )
 
-const (
-	// shortTTL is how long a prompt cache lasts if nothing says otherwise.
-	shortTTL = 5 * time.Minute
-	// clearGain is how many times its cost a switch must gain to leave a warm cache.
-	// The rewrite is certain and the gain is a forecast, so a near thing is left alone.
-	clearGain = 1.25
-)
+// shortTTL is how long a prompt cache lasts if nothing says otherwise.
+const shortTTL = 5 * time.Minute
 
 // A Cache is the conversation that a change of route would have to carry along.
 // With no Route nothing is cached, as at the start or after a compaction.
@@ -104,7 +99,10 @@ func (r *resolver) modelPays(source Source, m Model) (Switch, bool) {
 	if cache.Route.Model == "" || cache.Age >= cache.ttl() || r.sameModel(cache.Route.Model, m) {
 		return s, s.net() >= 0
 	}
-	return s, s.Gain >= clearGain*s.Cost()
+	// The rewrite is certain and the gain is a forecast, so a warm cache is not left
+	// for less than what one more request would cost.
+	context := r.contextTokens()
+	return s, s.net() >= context*r.policy.Catalog.priced(cache.Route.Model).rates(cache.ttl(), context).read
 }
 
 // effortPays reports whether a level's effort is worth the cache that it loses.

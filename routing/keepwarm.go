@@ -20,9 +20,6 @@ func keptFor(ttl time.Duration, refreshes int) time.Duration {
 	return time.Duration(refreshes)*RefreshInterval(ttl) + ttl
 }
 
-// Refreshes is [Habits.RefreshesAfter] a turn whose phase is unknown.
-func (h Habits) Refreshes(spec Spec, ttl time.Duration) int { return h.RefreshesAfter("", spec, ttl) }
-
 // RefreshesAfter returns how often to refresh a model's idle cache after a turn of
 // some phase, before letting it expire. It is the number with the least expected
 // cost, given the user's pauses and how often such a turn is their last.
