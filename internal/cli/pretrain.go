@@ -13,6 +13,7 @@ import (
 
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/learn"
+	"example.com/router/internal/rehearse"
 	"example.com/router/internal/textio"
 	"example.com/router/internal/tune"
 	"example.com/router/reasoningbank"
@@ -71,8 +72,18 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 	if result.Tune, err = c.tuneAnswer(ctx, summary); err != nil {
 		c.warn("could not work out what each setting would cost: %v", err)
 	}
+	if summary.Commits.Added > 0 {
+		if result.Rehearsable, err = rehearse.Candidates(ctx, c.engine.Abs(opts.Path)); err != nil {
+			c.engine.Log.WarnContext(ctx, "the commits to rehearse were not counted", "error", err)
+		}
+	}
 	return c.print(result, func(p *ui.Page) {
 		printSummary(p, sources, summary)
+		if result.Rehearsable > 0 {
+			p.Printf("")
+			p.Text(ui.Plain, "%s may serve to measure routes on this code: see router rehearse --dry-run.",
+				textio.Plural(result.Rehearsable, "recent commit"))
+		}
 		if result.Tune != "" {
 			p.Printf("")
 			p.Text(ui.Plain, "%s", result.Tune)
@@ -83,7 +94,8 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 // A pretrainResult is what was learned, and what the user may want to do next.
 type pretrainResult struct {
 	learn.Summary
-	Tune string `json:"tune,omitempty"` // the answer of router tune, in one line
+	Rehearsable int    `json:"rehearsable,omitempty"` // recent commits that change source and tests
+	Tune        string `json:"tune,omitempty"`        // the answer of router tune, in one line
 }
 
 func (c *console) tuneAnswer(ctx context.Context, s learn.Summary) (string, error) {

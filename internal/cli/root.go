@@ -43,6 +43,7 @@ func commands() []command {
 		{"report", groupEveryday, reportCommand},
 		{"doctor", groupEveryday, doctorCommand},
 
+		{"rehearse", groupData, rehearseCommand},
 		{"memory", groupData, memoryCommand},
 		{"forget", groupData, forgetCommand},
 		{"export", groupData, exportCommand},

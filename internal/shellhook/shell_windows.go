@@ -7,7 +7,9 @@ import (
 	"syscall"
 )
 
-func shell(ctx context.Context, line string) *exec.Cmd {
+// Shell returns the command that runs a line in the system's shell. When ctx ends,
+// all that it has started is killed.
+func Shell(ctx context.Context, line string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "cmd.exe")
 	// cmd.exe does not undo Go's quoting of arguments. With /s it takes all that is
 	// between the outer quotes as it stands.

@@ -49,7 +49,7 @@ func Run(ctx context.Context, name, line string, in hooks.Input) (hooks.Output, 
 		return hooks.Output{}, err
 	}
 	var stdout, stderr head
-	cmd := shell(ctx, line)
+	cmd := Shell(ctx, line)
 	cmd.Dir = in.Dir
 	cmd.WaitDelay = linger
 	cmd.Stdin = bytes.NewReader(event)

@@ -29,27 +29,28 @@ func (s *settings) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// merge lays a settings file over s. One that cannot be read changes nothing.
-func (s *settings) merge(path string) {
+// readSettings lays a settings file over what into holds. One that cannot be read
+// changes nothing.
+func readSettings(path string, into any) {
 	f, err := os.Open(path)
 	if err != nil {
 		return
 	}
 	defer f.Close()
-	_ = json.NewDecoder(textio.NewReader(f)).Decode(s) // so is a file that is not JSON
+	_ = json.NewDecoder(textio.NewReader(f)).Decode(into) // a file that is not JSON is the host's to complain of
 }
 
 func (h Host) userSettings() (s settings) {
-	s.merge(filepath.Join(h.dir, "settings.json"))
+	readSettings(filepath.Join(h.dir, "settings.json"), &s)
 	return s
 }
 
 // savedSettings merges the files that a session at a place would read.
 func (h Host) savedSettings(at host.Place) settings {
 	s := h.userSettings()
-	s.merge(filepath.Join(at.Root, folderName, "settings.json"))
-	s.merge(filepath.Join(at.Root, folderName, "settings.local.json"))
-	s.merge(managedSettingsPath())
+	readSettings(filepath.Join(at.Root, folderName, "settings.json"), &s)
+	readSettings(filepath.Join(at.Root, folderName, "settings.local.json"), &s)
+	readSettings(managedSettingsPath(), &s)
 	return s
 }
 
