@@ -1,6 +1,7 @@
 package reasoningbank
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -122,7 +123,7 @@ var ErrNotWiped = errors.New("the bytes of what is forgotten could not be wiped"
 func (b *Bank) Forget(ctx context.Context, ids ...string) (int, error) {
 	n, err := b.takeAll(ctx, (*Tx).Forget, ids)
 	// Whatever did go is wiped even so.
-	return n, errors.Join(err, b.Scrub(ctx))
+	return n, cmp.Or(err, b.Scrub(ctx))
 }
 
 // ForgetAll is like [Bank.Forget] for a selection, and returns what that held. It
@@ -144,7 +145,7 @@ func (b *Bank) ForgetAll(ctx context.Context, s Selection) (Selected, error) {
 	}
 	// Lessons go first, or each would be revised as its trajectories went.
 	_, err = b.takeAll(ctx, take, slices.Concat(found.Lessons, found.Trajectories))
-	return found, errors.Join(err, b.Scrub(ctx))
+	return found, cmp.Or(err, b.Scrub(ctx))
 }
 
 // erase keeps out what a selection would hold if it had been read, and removes the

@@ -178,7 +178,9 @@ func (w *worker) holdSession(session string, inOrder bool) {
 // runCommands stores text by each command that can.
 func (w *worker) runCommands() {
 	file := filepath.Join(w.target, mark+"edited.go")
-	about := func(field string) string { return "change " + filepath.Join(w.target, "auth.go") + " for " + mark + field }
+	about := func(field string) string {
+		return "change " + filepath.Join(w.target, "auth.go") + " for " + mark + field
+	}
 	for _, args := range [][]string{
 		{"record", about("record"), "--model", "opus", "--outcome", "success"},
 		{"memory", "add", about("note"), "--key", mark + "key"},
