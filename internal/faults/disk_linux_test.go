@@ -83,7 +83,7 @@ func TestLimits(t *testing.T) {
 			tr '\0' a </dev/zero | router $input || echo "exit $?"
 		done`, map[string]string{"paste": u.prompt(paste), "task": fmt.Sprintf(`{"task": %q}`, paste)})
 	u.contains(out, `"route":{"effort":"max"}`, `"effort":"max","confidence"`, `"outcome":"success"`,
-		"longer than the limit of 16 MiB", "limit of 65536 bytes", "the event is over the limit")
+		"longer than the limit of 16 MiB", "limit of 65536 bytes", "read the event: it is over the limit")
 	if n := strings.Count(out, "exit 1"); n != 5 {
 		t.Errorf("%d of 5 endless inputs were refused:\n%s", n, out)
 	}
