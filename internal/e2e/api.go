@@ -22,6 +22,7 @@ type API struct {
 
 	mu       sync.Mutex
 	scripts  map[string][]Reply
+	scripted routing.Model // the only one that follows scripts, if any
 	refused  []routing.Model
 	context  int
 	requests []Request
@@ -97,6 +98,13 @@ func (a *API) Script(cue string, replies ...Reply) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.scripts[cue] = replies
+}
+
+// Limit keeps the scripts to one model. Any other answers "done" at once.
+func (a *API) Limit(model routing.Model) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.scripted = model
 }
 
 // Refuse makes the API answer that a model does not exist.
@@ -238,7 +246,7 @@ func (a *API) reply(req Request) Reply {
 			best = cue
 		}
 	}
-	if script := a.scripts[best]; req.Step < len(script) {
+	if script := a.scripts[best]; req.Step < len(script) && (a.scripted == "" || a.scripted == req.Model) {
 		return script[req.Step]
 	}
 	return nil

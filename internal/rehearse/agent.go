@@ -37,7 +37,8 @@ type Job struct {
 
 // Work is what an agent has done so far.
 type Work struct {
-	Model    routing.Model            // that has answered
+	Meant    routing.Model            // the id that the host took the route to name
+	Model    routing.Model            // that has answered last
 	Requests map[string]routing.Usage // by the ID of each reply
 	Retrying bool                     // it is waiting to repeat a request that failed
 

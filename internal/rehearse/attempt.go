@@ -156,21 +156,24 @@ func (r *Rehearsal) work(ctx context.Context, w *workspace, a *attempt, dir, pro
 		work.Err = nil // the time was its own to use, and what it has done by now is judged
 	case !work.Ended:
 		work.Err = fmt.Errorf("the agent stopped: %s", cmp.Or(lastLine(complaints.String()), fmt.Sprint(err)))
-	case work.Err == nil && r.familyOf(work.Model) != r.familyOf(a.route.Model):
-		work.Err = fmt.Errorf("%s answered in its place", work.Model)
+	}
+	if a.work.Err == nil && r.standsIn(a.work) {
+		a.work.Err = fmt.Errorf("%s answered in place of %s", a.work.Model, a.work.Meant)
 	}
 	return nil
 }
 
-func (r *Rehearsal) familyOf(model routing.Model) string {
-	spec, _ := r.policy.Catalog.Lookup(r.policy.Resolve(model))
-	return spec.Family
+// standsIn reports whether the host has fallen back on another model.
+func (r *Rehearsal) standsIn(work Work) bool {
+	catalog := r.policy.Catalog
+	_, named := catalog.Lookup(work.Model) // a gateway may answer under a name of its own
+	return named && work.Meant != "" && catalog.Canonical(work.Model) != catalog.Canonical(work.Meant)
 }
 
 // priceRequests returns the list price of some work so far, and of its costliest request.
 func (r *Rehearsal) priceRequests(work Work) (spent, costliest float64) {
 	for _, usage := range work.Requests {
-		price, _ := r.policy.Catalog.Price(work.Model, usage) // the host's own count follows at the end
+		price, _ := r.policy.Catalog.Price(work.Meant, usage) // the host's own count follows at the end
 		spent += price
 		costliest = max(costliest, price)
 	}

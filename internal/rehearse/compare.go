@@ -104,14 +104,21 @@ func studentT(freedom int) float64 {
 	return z95 + 2.4/(float64(freedom)-1)
 }
 
-// open returns the routes that no other clearly beats. Only they get more tasks, and
-// once there is just one, nothing is left to find out.
-func (s scores) open() (routes []int) {
+// fewestToDrop is how many tasks a route gets before it can be dropped. Looking after
+// every task would find chance leads among fewer, and the bank needs about as many to
+// move a kind of work.
+const fewestToDrop = 10
+
+// open returns the routes that get more tasks.
+func (s scores) open() []int { return s.unbeaten(fewestToDrop) }
+
+// unbeaten returns the routes that no other clearly beats on at least so many tasks.
+func (s scores) unbeaten(fewest int) (routes []int) {
 	for a := range s {
 		beaten := false
 		for b := range s {
-			lead, _ := s.lead(b, a)
-			beaten = beaten || lead.Low > 0
+			lead, pairs := s.lead(b, a)
+			beaten = beaten || pairs >= fewest && lead.Low > 0
 		}
 		if !beaten {
 			routes = append(routes, a)
@@ -120,9 +127,9 @@ func (s scores) open() (routes []int) {
 	return routes
 }
 
-// best returns the open route that solves most, and of equals the cheapest.
+// best returns the unbeaten route that solves most, and of equals the cheapest.
 func (s scores) best() int {
-	routes := s.open()
+	routes := s.unbeaten(fewestPairs)
 	if len(routes) == 0 {
 		return 0 // each beats another, on different tasks
 	}

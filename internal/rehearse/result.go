@@ -85,7 +85,7 @@ func (s scores) results(routes []routing.Route) []RouteResult {
 // conclude says in one sentence what the scores show.
 func (s scores) conclude(routes []routing.Route) string {
 	const tooFew = "There are too few tasks to tell."
-	best, open := s.best(), s.open()
+	best, open := s.best(), s.unbeaten(fewestPairs)
 	solved := s.results(routes)[best].Solved
 	switch {
 	case len(s[best]) < fewestPairs:

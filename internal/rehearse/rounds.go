@@ -162,7 +162,7 @@ func (r *Rehearsal) store(ctx context.Context, a *attempt, verdict trajectories.
 		Time:        a.began,
 		Phase:       routing.Implement,
 		PhaseSource: trajectories.PhaseGuessed, // a commit's message is no prompt to learn phases from
-		Route:       r.policy.Canonical(routing.Route{Model: a.work.Model}.Or(a.route)),
+		Route:       r.policy.Canonical(routing.Route{Model: a.work.Meant}.Or(a.route)),
 		Steps:       trajectories.Steps{Requests: len(a.work.Requests)},
 		Tokens:      a.work.Tokens,
 		Cost:        a.cost,

@@ -121,7 +121,8 @@ func (a Headless) loginSettings() map[string]any {
 type streamLine struct {
 	Type    string
 	Subtype string
-	Error   word // on a reply that stands for a failed request
+	Model   routing.Model // at the start
+	Error   word          // on a reply that stands for a failed request
 	Message struct {
 		ID    string
 		Model routing.Model
@@ -141,6 +142,8 @@ func (Headless) Read(data []byte, work *rehearse.Work) {
 		return // it is of a kind that has nothing for us
 	}
 	switch {
+	case line.Type == "system" && line.Subtype == "init" && work.Meant == "":
+		work.Meant = line.Model
 	case line.Type == "system" && line.Subtype == "api_retry":
 		work.Retrying = true
 	case line.Type == "assistant" && line.Error != "":
