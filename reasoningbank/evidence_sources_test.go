@@ -132,7 +132,7 @@ func (l *learner) month(mediumFails float64) map[routing.Effort]float64 {
 		if random.Float64() > judged {
 			outcome = trajectories.Unknown
 		}
-		l.record(l.attempt(d.Task, d.Route.String(), outcome))
+		l.record(l.attempt(d.Task, d.String(), outcome))
 		if i >= prompts-counted {
 			shares[d.Effort] += 1.0 / counted
 		}

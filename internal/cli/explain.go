@@ -88,7 +88,7 @@ func (c *console) explain(ctx context.Context, q engine.Question) (explanation, 
 			return explanation{}, err
 		}
 		e.Session = &turn.Answer
-		e.modelLocked = !cfg.Policy.MainModelSwitch
+		e.modelLocked = !cfg.MainModelSwitch
 	}
 	if len(d.Candidates) > 0 && !hasEvidence(d) {
 		e.Verdicts, err = c.countVerdicts(ctx)
