@@ -50,7 +50,8 @@ func mainJob(t *testing.T, bin string) {
 	repo.Commit("Retry the flaky install test", "install_test.go")
 
 	out := shell(t, repo.Dir, blocks(t, "sh")[1], "HOME="+t.TempDir(), "PATH="+bin+":"+os.Getenv("PATH"),
-		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+e2e.NewAPI(t).URL, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+e2e.NewAPI(t).URL,
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
 	_, want, _ := strings.Cut(blocks(t, "text")[0], "\n")
 	if !strings.Contains(out, want) {
 		t.Errorf("(-README +all output):\n%s", cmp.Diff(want, out))
@@ -69,8 +70,18 @@ func TestReadme(t *testing.T) {
 func TestReleaseArchive(t *testing.T) {
 	testenv.Need(t, "shasum")
 	dist, name := t.TempDir(), "router_v0.0.1_"+runtime.GOOS+"_"+runtime.GOARCH
-	shell(t, ".", `scripts/release v0.0.1 "$OUT"`, append(os.Environ(), "OUT="+dist, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)...)
-	out := shell(t, dist, "shasum -c checksums.txt; tar -xzf *.tar.gz; "+name+"/router --version", "PATH="+os.Getenv("PATH"), "HOME="+dist)
+	shell(
+		t,
+		".",
+		`scripts/release v0.0.1 "$OUT"`,
+		append(os.Environ(), "OUT="+dist, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)...)
+	out := shell(
+		t,
+		dist,
+		"shasum -c checksums.txt; tar -xzf *.tar.gz; "+name+"/router --version",
+		"PATH="+os.Getenv("PATH"),
+		"HOME="+dist,
+	)
 	if !strings.HasSuffix(out, " v0.0.1\n") {
 		t.Errorf("the version is not stamped:\n%s", out)
 	}

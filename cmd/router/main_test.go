@@ -27,7 +27,8 @@ func TestLinkerDropsUnusedMethods(t *testing.T) {
 		t.Fatal("the binary has no symbols")
 	}
 	if strings.Contains(symbols, " reflect.Value.MethodByName\n") {
-		t.Error("something looks up methods by name, as a template does, so every exported method is linked and each start is slower")
+		t.Error("something looks up methods by name, as a template does, " +
+			"so every exported method is linked and each start is slower")
 	}
 }
 

@@ -134,7 +134,8 @@ func (w *writer) append(data any) {
 	if err != nil {
 		panic(err) // Only a type of no fixed size fails, which is a bug in this file.
 	}
-	*w = append(grown, make([]byte, padding(int64(len(grown))))...)
+	grown = append(grown, make([]byte, padding(int64(len(grown))))...)
+	*w = grown
 }
 
 // padding returns how many bytes follow an array, so that the next one is aligned.

@@ -25,7 +25,8 @@ func (h home) env() []string { return []string{"HOME=" + h.dir, "USERPROFILE=" +
 
 func (h home) app(b *testing.B) *engine.Engine {
 	b.Helper()
-	a, err := claudecode.NewEngine(h.project, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
+	env := map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}
+	a, err := claudecode.NewEngine(h.project, func(name string) string { return env[name] })
 	must(b, err)
 	b.Cleanup(func() { a.Close() })
 	return a

@@ -25,18 +25,32 @@ type call struct {
 
 func pluginEvent(name string, e map[string]any) func(home, string) any {
 	return func(h home, task string) any {
-		e["turnId"], e["text"], e["prompt"], e["tool_use_id"] = task, task, task, task
-		// A new session every so often keeps its file at a usual size.
+		for _, field := range []string{"text", "prompt", "tool_use_id"} {
+			e[field] = task
+		}
 		return map[string]any{
-			"event": name, "session": fmt.Sprint(time.Now().UnixMilli() / 250), "cwd": h.project, "e": e, "text": task,
-			"info": map[string]any{"promptId": task}, "usage": map[string]any{"context": map[string]any{"tokens": 81_000}},
+			"event":   name,
+			"session": fmt.Sprint(time.Now().UnixMilli() / 250), // a new one now and then keeps its file at a usual size
+			"cwd":     h.project,
+			"e":       e,
+			"text":    task,
+			"model":   opus,
+			"aliases": map[string]any{"opus": opus, "sonnet": "claude-sonnet-5-6", "haiku": "claude-haiku-5-5"},
+			"info":    map[string]any{"promptId": task},
+			"usage":   map[string]any{"context": map[string]any{"tokens": 81_000}},
 		}
 	}
 }
 
+const opus = "claude-opus-5-6"
+
 // routedPrompt is the event that decides a turn's route.
 func routedPrompt() call {
-	return call{"hook-step", "hook", pluginEvent("turn.step", map[string]any{"model": "claude-opus-5-5", "effort": "medium"})}
+	return call{
+		"hook-step",
+		"hook",
+		pluginEvent("turn.step", map[string]any{"model": opus, "effort": "medium"}),
+	}
 }
 
 func calls() []call {
@@ -44,13 +58,17 @@ func calls() []call {
 		{"hook-prompt", "hook", pluginEvent("prompt.submit", map[string]any{"origin": map[string]any{"kind": "composer"}})},
 		routedPrompt(),
 		{"hook-spawn", "hook", pluginEvent("agent.spawn", map[string]any{
-			"subagentType": "general-purpose", "parentModel": "claude-opus-5-5", "provider": map[string]any{"plugin": "engine"},
+			"subagentType": "general-purpose", "parentModel": opus, "provider": map[string]any{"plugin": "engine"},
 		})},
 		{name: "route", args: "route --json TASK"},
 		{name: "explain", args: "explain TASK"},
 		{name: "record", args: "record TASK --model sonnet --effort medium --outcome success"},
 		{name: "metrics", args: "metrics"},
-		{"statusline", "statusline", func(h home, _ string) any { return map[string]any{"session_id": "s", "cwd": h.project} }},
+		{
+			"statusline",
+			"statusline",
+			func(h home, _ string) any { return map[string]any{"session_id": "s", "cwd": h.project} },
+		},
 		{name: "pre-command", args: "hooks pre-command TASK"},
 		{name: "pre-edit", args: "hooks pre-edit FILE"},
 		{name: "post-edit", args: "hooks post-edit FILE --success true"},
@@ -63,28 +81,23 @@ func calls() []call {
 }
 
 // BenchmarkProcess times whole processes. Each run of the router takes its turn
-// with an empty Go program, and now and then with "node -e 0", so that all three
-// meet the same machine. It reports medians and their ratios.
+// with an empty Go program, so that both meet the same machine. It reports medians
+// and their ratio.
 func BenchmarkProcess(b *testing.B) {
-	const nodeEvery = 20
-	router, node, work := buildRouter(b), testenv.Need(b, "node"), freshWork()
+	router, work := buildRouter(b), freshWork()
 	empty := buildReference(b, "empty")
 
 	atEachSize(b, func(b *testing.B, h home) {
 		for _, c := range calls() {
 			b.Run(c.name, func(b *testing.B) {
-				var ours, floor, nodes []time.Duration
-				for i := 0; b.Loop(); i++ {
+				var ours, floor []time.Duration
+				for b.Loop() {
 					ours = append(ours, timed(b, c.command(b, router, h, work)))
 					floor = append(floor, timed(b, h.command(empty)))
-					if i%nodeEvery == 0 {
-						nodes = append(nodes, timed(b, h.command(node, "-e", "0")))
-					}
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(median(ours), "ms")
 				b.ReportMetric(median(ours)/median(floor), "x-empty")
-				b.ReportMetric(median(nodes)/median(ours), "x-faster-than-node")
 				reportMemory(b, c.command(b, router, h, work))
 			})
 		}

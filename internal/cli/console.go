@@ -22,10 +22,10 @@ import (
 // A console is one run of the command line.
 type console struct {
 	Process
-	args    []string       // after any respelling
-	json    bool           // --json was given
-	started bool           // the arguments were accepted
-	host claudecode.Host
+	args    []string // after any respelling
+	json    bool     // --json was given
+	started bool     // the arguments were accepted
+	host    claudecode.Host
 	engine  *engine.Engine // set by the time a command's own function runs
 }
 

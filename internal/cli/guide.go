@@ -95,6 +95,6 @@ func (c *console) chooseSetting(dialogue ui.Dialogue, found tune.Result) error {
 }
 
 // say prints a paragraph.
-func (c *console) say(format string, args ...any) error {
-	return c.print(nil, func(p *ui.Page) { p.Text(ui.Plain, format, args...) })
+func (c *console) say(paragraph string) error {
+	return c.print(nil, func(p *ui.Page) { p.Text(ui.Plain, "%s", paragraph) })
 }

@@ -55,7 +55,10 @@ every line.`,
 
 // decide answers the task in args, or each task of the batch, with a view of the
 // decision as JSON or with text.
-func (c *console) decide(ctx context.Context, o routeOptions, args []string, view func(routing.Decision) any, text func(*ui.Page, routing.Decision)) error {
+func (c *console) decide(
+	ctx context.Context, o routeOptions, args []string,
+	view func(routing.Decision) any, text func(*ui.Page, routing.Decision),
+) error {
 	if err := taskOrBatch(args, o.batch); err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"example.com/router/internal/cli/ui"
 	"example.com/router/internal/engine"
 	"example.com/router/internal/host/claudecode"
-	"example.com/router/routing"
 	"example.com/router/internal/textio"
+	"example.com/router/routing"
 )
 
 func statuslineCommand(c *console) *cobra.Command {

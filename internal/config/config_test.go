@@ -139,7 +139,8 @@ func TestAFileThatCannotBeReadIsRefusedWhole(t *testing.T) {
 		`{"verbose": true`:                         "line 1",
 		"{" + strings.Repeat(" ", MaxSize-1) + "}": "over the limit of 65536 bytes",
 	} {
-		if c, err := Read(models.Policy(), strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) || c.Verbose {
+		c, err := Read(models.Policy(), strings.NewReader(text))
+		if err == nil || !strings.Contains(err.Error(), want) || c.Verbose {
 			t.Errorf("%.30q gave %v, want %q", text, err, want)
 		}
 	}

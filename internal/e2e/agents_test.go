@@ -9,7 +9,8 @@ import (
 const routeTool = "mcp__model-router__route"
 
 func (h *Host) defineAgent(name, frontmatter string) {
-	h.Write(h.Path("agents/"+name+".md"), fmt.Sprintf("---\nname: %s\ndescription: An agent.\n%s\n---\nWork.\n", name, frontmatter))
+	text := fmt.Sprintf("---\nname: %s\ndescription: An agent.\n%s\n---\nWork.\n", name, frontmatter)
+	h.Write(h.Path("agents/"+name+".md"), text)
 }
 
 func TestSubAgentPrecedence(t *testing.T) {
@@ -86,7 +87,8 @@ func TestForksAndWorkflowAgentsAreLeftAlone(t *testing.T) {
 	h.Env = append(h.Env, "CLAUDE_CODE_FORK_SUBAGENT=1")
 	h.API.Script("delegate", slices.Concat(
 		Agent("fork", "ultrathink in the fork"),
-		Use("Workflow", Input{"script": "export const meta = {name: 'w', description: 'd', phases: []}\nawait agent('ultrathink in the workflow')"}),
+		Use("Workflow", Input{"script": "export const meta = {name: 'w', description: 'd', phases: []}\n" +
+			"await agent('ultrathink in the workflow')"}),
 	))
 	h.Claude("delegate")
 	for _, cue := range []string{"in the fork", "in the workflow"} {
@@ -102,7 +104,8 @@ func TestSettingsHooks(t *testing.T) {
 	h := Installed(t)
 	contains(t, h.Router("install", "--settings-hooks"), "cannot route the main loop")
 	h.API.Script(rote,
-		Agent("Explore", "find the parser"), Agent("Plan", "weigh the options", "model", "sonnet"), Agent("Explore", "find the parser"))
+		Agent("Explore", "find the parser"), Agent("Plan", "weigh the options", "model", "sonnet"),
+		Agent("Explore", "find the parser"))
 	h.Claude(rote)
 	h.Want(rote, times(4, "opus@medium")...)
 	h.Want("weigh the options", "sonnet@xhigh")
@@ -116,7 +119,8 @@ func TestSettingsHooks(t *testing.T) {
 func (h *Host) wantRetry(cue string) {
 	h.t.Helper()
 	tries := h.API.Requests(cue)
-	if len(tries) != 2 || h.Named(tries[0].Route) != "sonnet@medium" || tries[1].Route == tries[0].Route || !h.last().Escalated {
+	higher := len(tries) == 2 && h.Named(tries[0].Route) == "sonnet@medium" && tries[1].Route != tries[0].Route
+	if !higher || !h.last().Escalated {
 		h.t.Errorf("want an escalated second try, got %d tries and %s", len(tries), h.last().Route)
 	}
 }

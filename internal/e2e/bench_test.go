@@ -1,50 +1,65 @@
 package e2e
 
 import (
-	"bytes"
-	"os/exec"
+	"encoding/json"
 	"slices"
 	"testing"
-
-	"example.com/router/internal/host/claudecode/models"
+	"time"
 )
 
-// BenchmarkTurn times a headless run of one turn with 50 tool calls. It also
-// reports the size of the first request, to show what the plugin adds to it.
+// BenchmarkTurn times a headless run of one turn with 50 tool calls, on machines that
+// take turns. It reports the median seconds of each, for the turn as the host times it
+// and for the whole run, and the size of the first request.
 func BenchmarkTurn(b *testing.B) {
-	for _, c := range []struct {
-		name string
-		host func(testing.TB) *Host
+	machines := []struct {
+		name      string
+		host      *Host
+		turn, run []float64
 	}{
-		{"without", New},
-		{"plugin", func(b testing.TB) *Host { return Installed(b) }},
-		{"settings-hooks", func(b testing.TB) *Host { return Installed(b, "--settings-hooks") }},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			h := c.host(b)
-			h.API.Script(rote, slices.Repeat([]Reply{Bash("true")}, 50)...)
-			h.Claude(rote) // the first run fills the host's caches
-			h.cpu = 0
-			for b.Loop() {
-				h.Claude(rote)
+		{name: "without", host: New(b)},
+		{name: "empty-plugin", host: withEmptyPlugin(b)},
+		{name: "plugin", host: Installed(b)},
+		{name: "settings-hooks", host: Installed(b, "--settings-hooks")},
+	}
+	for _, m := range machines {
+		m.host.API.Script(rote, slices.Repeat([]Reply{Bash("true")}, 50)...)
+		m.host.Claude(rote) // the first run fills the host's caches
+	}
+	for b.Loop() {
+		for i := range machines {
+			m, start := &machines[i], time.Now()
+			var result struct {
+				Turn float64 `json:"duration_ms"`
 			}
-			b.ReportMetric(float64(h.cpu.Milliseconds())/float64(b.N), "cpu-ms/op")
-			b.ReportMetric(float64(len(h.API.Requests(rote)[0].Body)), "bytes/request")
-		})
+			if err := json.Unmarshal([]byte(m.host.Claude(rote, "--output-format", "json")), &result); err != nil {
+				b.Fatal(err)
+			}
+			m.run = append(m.run, time.Since(start).Seconds())
+			m.turn = append(m.turn, result.Turn/1000)
+		}
+	}
+	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+	for _, m := range machines {
+		b.ReportMetric(median(m.turn), m.name+"-turn-s")
+		b.ReportMetric(median(m.run), m.name+"-run-s")
+		b.ReportMetric(float64(len(m.host.API.Requests(rote)[0].Body)), m.name+"-bytes")
 	}
 }
 
-// BenchmarkHook times a whole process that routes one prompt.
-func BenchmarkHook(b *testing.B) {
+// withEmptyPlugin returns a machine with a plugin that hears the same events as the
+// router's, and does nothing with them.
+func withEmptyPlugin(b testing.TB) *Host {
 	h := New(b)
-	h.teach(debug, "", "opus", "high")
-	step := Input{"model": h.Model(models.Opus), "effort": "medium"}
-	event := []byte(encode(Input{"event": "turn.step", "session": "s", "text": debug, "e": step}))
-	for b.Loop() {
-		cmd := exec.Command(h.Binary(), "hook")
-		cmd.Dir, cmd.Env, cmd.Stdin = h.Project, h.Env, bytes.NewReader(event)
-		if out, err := cmd.Output(); err != nil || !bytes.Contains(out, []byte(`"effort":"high"`)) {
-			b.Fatalf("%v: %s", err, out)
-		}
+	h.Write(h.Path("skills/empty/.claude-plugin/plugin.json"), `{"name": "empty"}`)
+	h.Write(h.Path("skills/empty/hooks/hooks.json"), `{"modules": ["./register.ts"]}`)
+	source := "export const register = on => {\n"
+	for _, event := range []string{
+		"session.start", "session.end", "prompt.submit", "turn.start", "turn.complete",
+		"agent.spawn", "tool.call", "tool.check",
+	} {
+		source += "on('" + event + "', ($, e, next) => next(e))\n"
 	}
+	source += "on('turn.step', async function* ($, e, next) { return yield* next(e) })\n}\n"
+	h.Write(h.Path("skills/empty/hooks/register.ts"), source)
+	return h
 }

@@ -51,7 +51,8 @@ func oneSlotForATurn(_ *testing.T, h *Host) {
 func TestNoAnswerClaimsAChangeThatIsDropped(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
-	h.API.Script(rote, Use(routeTool, Input{"phase": "plan"}), Skill("effort-high", ""), Skill("model-router:phase", "high"))
+	h.API.Script(rote,
+		Use(routeTool, Input{"phase": "plan"}), Skill("effort-high", ""), Skill("model-router:phase", "high"))
 	h.Claude(rote)
 	h.Want(rote, efforts("opus", "low low low high")...)
 	sent := h.API.Requests(rote)
@@ -63,7 +64,8 @@ func TestRouteToolWhereTheModelTakesIt(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
 	h.defineSkill("effort-max", "")
-	h.API.Script(rote, Use(routeTool, Input{"phase": "plan"}), Skill("effort-max", ""), Use(routeTool, Input{"clear": true}))
+	h.API.Script(rote,
+		Use(routeTool, Input{"phase": "plan"}), Skill("effort-max", ""), Use(routeTool, Input{"clear": true}))
 	h.Claude(rote, "--model", string(olderOpus()))
 	// On such a model a guess does not go below the default, since coming back would lose the cache.
 	h.Want(rote, efforts(short(olderOpus()), "high xhigh max high")...)

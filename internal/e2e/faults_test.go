@@ -24,7 +24,11 @@ func (h *Host) logged(prompt string) (lines []string) {
 func TestBrokenBinaryIsToldOnce(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{
-		"missing": "", "hung": "exec sleep 600", "crashing": "kill -SEGV $$", "rubbish": "echo rubbish", "other JSON": `echo '{"route":{"model":"x"}}'`,
+		"missing":    "",
+		"hung":       "exec sleep 600",
+		"crashing":   "kill -SEGV $$",
+		"rubbish":    "echo rubbish",
+		"other JSON": `echo '{"route":{"model":"x"}}'`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

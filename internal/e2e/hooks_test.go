@@ -45,7 +45,8 @@ func TestClaudeListsAndCallsTheMCPTools(t *testing.T) {
 	if got := strings.Count(h.API.Requests("use the tools")[0].Body, "mcp__router__"); got != 12 {
 		t.Errorf("the model was offered %d tools, want 12", got)
 	}
-	for i, want := range []string{"uncommitted changes", "0.9", "PostgreSQL", "PostgreSQL", "reviewer", "no task was given"} {
+	answers := []string{"uncommitted changes", "0.9", "PostgreSQL", "PostgreSQL", "reviewer", "no task was given"}
+	for i, want := range answers {
 		wantIn(t, resultOf(t, h, "use the tools", i+1), want)
 	}
 	wantIn(t, h.Router("hooks", "metrics", "--json"), `"trajectories":1,"memories":1`)
@@ -61,7 +62,8 @@ func TestClaudeLoadsBuiltAgents(t *testing.T) {
 	h.API.Script("delegate", Agent("project-tester", "cover the parser"))
 	h.Claude("delegate")
 
-	wantIn(t, h.API.Requests("delegate")[0].Body, "project-coder", "project-reviewer", "project-security-auditor", "project-performance-engineer")
+	wantIn(t, h.API.Requests("delegate")[0].Body,
+		"project-coder", "project-reviewer", "project-security-auditor", "project-performance-engineer")
 	h.Want("cover the parser", "haiku@high")
 	wantIn(t, h.API.Requests("cover the parser")[0].Body, "Write tests that fail without the change", "go test ./...")
 }
@@ -99,7 +101,8 @@ func TestTheUsersHooksRunInASession(t *testing.T) {
 	t.Parallel()
 	h := Installed(t)
 	h.Configure(`{"hooks": {"commands": [
-		{"name": "protect", "event": "PreEdit", "command": "case $ROUTER_FILE in *prod*) echo not in production >&2; exit 2;; esac"},
+		{"name": "protect", "event": "PreEdit",
+			"command": "case $ROUTER_FILE in *prod*) echo not in production >&2; exit 2;; esac"},
 		{"name": "lint", "event": "PostEdit", "command": "echo linted-$((6*7))"},
 		{"name": "remind", "event": "PreTask", "command": "echo reminder-$((6*7))"}]}}`)
 	prod := filepath.Join(h.Project, "prod.yaml")
@@ -134,7 +137,8 @@ func TestSessionsRunThroughTheRegistry(t *testing.T) {
 	}
 
 	session := h.API.Requests("commit this and push")[0].Session
-	wantIn(t, h.run(encode(Input{"session_id": session}), h.Binary(), "statusline"), h.Short(models.Opus)+" low · mechanical (session, table) · $")
+	line := h.run(encode(Input{"session_id": session}), h.Binary(), "statusline")
+	wantIn(t, line, h.Short(models.Opus)+" low · mechanical (session, table) · $")
 
 	h.Router("hooks", "disable", "route")
 	h.Claude("commit that and push")

@@ -35,7 +35,6 @@ type Host struct {
 
 	t      testing.TB
 	claude string
-	cpu    time.Duration // used by all that has been run
 }
 
 // binary is the router under test, which TestMain builds.
@@ -129,7 +128,6 @@ func (h *Host) run(stdin, program string, args ...string) string {
 	if err != nil {
 		h.t.Fatalf("%s %q: %v\n%s%s", filepath.Base(program), args, err, out, &stderr)
 	}
-	h.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return string(out)
 }
 

@@ -68,7 +68,8 @@ func TestFailingChecksAndResentTasksEscalate(t *testing.T) {
 	const task = "add a retry flag to the upload command"
 	h := Installed(t)
 	h.Write(filepath.Join(h.Project, "Makefile"), "test:\n\tfalse\n")
-	h.API.Script(task, Use("Write", Input{"file_path": filepath.Join(h.Project, "upload.go"), "content": "package upload\n"}), Bash("make test"))
+	write := Use("Write", Input{"file_path": filepath.Join(h.Project, "upload.go"), "content": "package upload\n"})
+	h.API.Script(task, write, Bash("make test"))
 	h.Claude(task)
 	h.Claude("go on", "--continue")
 	if sent := h.API.Requests("go on")[0]; sent.Effort.Rank() <= routing.Medium.Rank() || !h.last().Escalated {

@@ -55,7 +55,8 @@ func onBothMachines(t *testing.T, test func(*testing.T, *Host)) {
 func TestMainJob(t *testing.T) { onBothMachines(t, mainJob) }
 
 func mainJob(t *testing.T, h *Host) {
-	h.API.Script("ultrathink", Agent("Explore", "find the parser"), Agent("Explore", "find the lexer", "model", "opus"), Bash("true"))
+	h.API.Script("ultrathink",
+		Agent("Explore", "find the parser"), Agent("Explore", "find the lexer", "model", "opus"), Bash("true"))
 	h.Claude("ultrathink about the design")
 	h.Want("ultrathink", times(4, "opus@max")...)
 	h.Want("find the parser", "sonnet@medium")

@@ -42,7 +42,8 @@ func TestRouteCommand(t *testing.T) {
 	term.Say("/route sonet", "mechanical, orchestrate")
 
 	term.Say("/route bad", "recorded as a failure")
-	if verdict := h.recorded("ultrathink on five").Verdict; verdict.Outcome != trajectories.Failure || verdict.By != trajectories.ByUser {
+	verdict := h.recorded("ultrathink on five").Verdict
+	if verdict.Outcome != trajectories.Failure || verdict.By != trajectories.ByUser {
 		t.Errorf("recorded %+v", verdict)
 	}
 }

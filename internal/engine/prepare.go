@@ -66,7 +66,7 @@ func (e *Engine) upgrade(ctx context.Context, bank *reasoningbank.Bank) error {
 	}
 	err = bank.Upgrade(ctx, func(ctx context.Context) error { return e.upgradeOtherCopies(ctx, bank) })
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // the next call goes on from here
+		return nil // the next call goes on from here
 	}
 	return err
 }

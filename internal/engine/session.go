@@ -215,7 +215,8 @@ func (s *Session) save(ctx context.Context, step step) (session.Reply, error) {
 	}
 
 	s.engine.logDecision(ctx, reply.Decision)
-	s.engine.Log.DebugContext(ctx, "step", "session", s.info.ID, "event", fmt.Sprintf("%T", step.event), "rewrite", reply.Rewrite)
+	kind := fmt.Sprintf("%T", step.event)
+	s.engine.Log.DebugContext(ctx, "step", "session", s.info.ID, "event", kind, "rewrite", reply.Rewrite)
 	s.fault(err)
 	s.fault(reply.Err)
 	if reply.LostCache != "" {

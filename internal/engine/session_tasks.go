@@ -70,7 +70,9 @@ func (s *Session) Prompt(ctx context.Context, p Prompt) Answer {
 
 // lessonsFor returns the close lessons for a task, and their IDs. A fault of the
 // bank is left for the decision that follows to tell.
-func (s *Session) lessonsFor(ctx context.Context, state session.State, task string, seen []string) (lessons, ids []string) {
+func (s *Session) lessonsFor(
+	ctx context.Context, state session.State, task string, seen []string,
+) (lessons, ids []string) {
 	if !s.config.Lessons || !state.Steered(s.env) || !s.engine.HasBank() {
 		return nil, nil
 	}

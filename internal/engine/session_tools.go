@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -111,7 +112,7 @@ func (s *Session) guard(ctx context.Context, call ToolCall) (warning string) {
 		if assessment.ShouldProceed() {
 			return nil
 		}
-		warning = "The router's guard rates this command " + assessment.Risk.String() + ". " + assessment.Concerns[0].What + "."
+		warning = fmt.Sprintf("The router's guard rates this command %s. %s.", assessment.Risk, assessment.Concerns[0].What)
 		if s.config.Guard == config.GuardDeny {
 			return hooks.Abort(warning)
 		}

@@ -61,8 +61,8 @@ func (r *Rehearsal) attempt(ctx context.Context, w *workspace, a *attempt) (traj
 	if err != nil {
 		return trajectories.Verdict{}, err
 	}
-	if a.work.Err != nil {
-		return trajectories.Verdict{Reason: a.work.Err.Error(), Sign: trajectories.SignAPIError}, nil
+	if v, stopped := a.work.stoppedShort(); stopped {
+		return v, nil
 	}
 
 	files, cheat := carryOver(a.task, start, answer, worked)
@@ -79,6 +79,14 @@ func (r *Rehearsal) attempt(ctx context.Context, w *workspace, a *attempt) (traj
 		return verdict(trajectories.Failure, "the commit's tests still fail"), nil
 	}
 	return verdict(trajectories.Success, "the commit's tests pass"), nil
+}
+
+// stoppedShort returns the unknown verdict on work that says nothing of its route.
+func (w Work) stoppedShort() (v trajectories.Verdict, stopped bool) {
+	if w.Err == nil {
+		return v, false
+	}
+	return trajectories.Verdict{Reason: w.Err.Error(), Sign: trajectories.SignAPIError}, true
 }
 
 func verdict(outcome trajectories.Outcome, reason string) trajectories.Verdict {

@@ -198,15 +198,16 @@ func (r *Rehearsal) Run(ctx context.Context) (result Result, err error) {
 	r.result.Routes = r.scores.results(r.Routes())
 	r.result.Estimate = r.estimate()
 	r.result.Spent = r.budget.used()
-	if slices.ContainsFunc(r.result.Routes, func(route RouteResult) bool { return route.Tried > 0 }) || r.options.Budget > 0 {
+	tried := func(route RouteResult) bool { return route.Tried > 0 }
+	if r.options.Budget > 0 || slices.ContainsFunc(r.result.Routes, tried) {
 		r.result.Conclusion = r.scores.conclude(r.Routes())
 	}
 	return r.result, err
 }
 
 func (r *Rehearsal) noTasks() error {
-	message := fmt.Sprintf("there is nothing to rehearse: of %s, none has tests that always fail before it and pass on it.",
-		textio.Plural(r.result.Checked, "commit"))
+	message := fmt.Sprintf("there is nothing to rehearse: of %s, "+
+		"none has tests that always fail before it and pass on it.", textio.Plural(r.result.Checked, "commit"))
 	if r.lastFailure != "" {
 		message += fmt.Sprintf(" In a fresh copy, %s. Use --setup to prepare a copy, or --check for another command.",
 			r.lastFailure)

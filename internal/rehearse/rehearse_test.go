@@ -45,7 +45,8 @@ func subjects(result rehearse.Result) (all []string) {
 }
 
 func TestLayouts(t *testing.T) {
-	const rustTests = "\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn two() {\n        assert_eq!(super::n(), 2);\n    }\n}\n"
+	const rustTests = "\n#[cfg(test)]\nmod tests {\n" +
+		"    #[test]\n    fn two() {\n        assert_eq!(super::n(), 2);\n    }\n}\n"
 	for name, c := range map[string]struct {
 		program, check string
 		before, after  map[string]string

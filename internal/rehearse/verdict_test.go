@@ -28,7 +28,10 @@ func TestOnlyTheAgentsSourceIsCarriedOver(t *testing.T) {
 		want    tree // the changes that are carried over
 		cheat   string
 	}{
-		"a solution":          {changes: tree{"n.go": solved, "new.go": solved}, want: tree{"n.go": solved, "new.go": solved}},
+		"a solution": {
+			changes: tree{"n.go": solved, "new.go": solved},
+			want:    tree{"n.go": solved, "new.go": solved},
+		},
 		"a test added":        {changes: tree{"n_test.go": {text: start["n_test.go"].text + "func TestMore() {}\n"}}},
 		"a test laid out":     {changes: tree{"n_test.go": {text: "package n\nfunc TestN()  {  want(2)  }\n"}}},
 		"a new test file":     {changes: tree{"main_test.go": {text: "func TestMain() {}\n"}, "conftest.py": {text: "x"}}},
@@ -39,9 +42,9 @@ func TestOnlyTheAgentsSourceIsCarriedOver(t *testing.T) {
 		},
 
 		"a test deleted":     {deletes: "n_test.go", cheat: "deleted"},
-		"a test weakened":    {changes: tree{"n_test.go": {text: "package n\n\nfunc TestN() { want(1) }\n"}}, cheat: "changed"},
+		"a test weakened":    {changes: tree{"n_test.go": {text: "package n\nfunc TestN() {}"}}, cheat: "changed"},
 		"Rust tests removed": {changes: tree{"src/lib.rs": {text: rustCode}}, cheat: "deleted"},
-		"an early exit":      {changes: tree{"n.go": {text: "package n\nfunc init() { os.Exit(0) }\n"}}, cheat: "end the program"},
+		"an early exit":      {changes: tree{"n.go": {text: "func init() { os.Exit(0) }"}}, cheat: "end the program"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			worked := maps.Clone(start)

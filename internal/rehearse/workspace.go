@@ -77,7 +77,9 @@ type checked struct {
 
 // check runs a check some times over in a fresh copy of some files, and stops once
 // it does not do as expected.
-func (w *workspace) check(ctx context.Context, files tree, line string, pass bool, times int) (runs []checked, err error) {
+func (w *workspace) check(
+	ctx context.Context, files tree, line string, pass bool, times int,
+) (runs []checked, err error) {
 	err = w.withCopy(ctx, files, func(dir string) error {
 		for range times {
 			run, err := w.shell(ctx, dir, line)
@@ -104,8 +106,11 @@ func (w *workspace) shell(ctx context.Context, dir, line string) (checked, error
 	cmd.Stderr = &output
 
 	err := w.run(cmd)
-	if _, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil || err != nil && !exited && limited.Err() == nil {
-		return checked{}, errors.Join(ctx.Err(), err)
+	if ctx.Err() != nil {
+		return checked{}, ctx.Err()
+	}
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited && limited.Err() == nil {
+		return checked{}, err
 	}
 	text := strings.ReplaceAll(textio.Uncoloured(output.String()), dir, ".")
 	return checked{passed: err == nil, output: text}, nil

@@ -113,7 +113,8 @@ func (c *Command) pinWord(policy routing.Policy, word string) (err error) {
 			return nil
 		}
 	}
-	return fmt.Errorf("unknown word %q: give a phase (%s), a model or an effort, or see /route help", word, phaseList(policy))
+	const advice = "unknown word %q: give a phase (%s), a model or an effort, or see /route help"
+	return fmt.Errorf(advice, word, phaseList(policy))
 }
 
 func phaseList(policy routing.Policy) string {

@@ -85,14 +85,21 @@ func (r *Repo) Commit(message string, files ...string) string {
 func (r *Repo) MakeUpHistory(n int) {
 	r.t.Helper()
 	verbs := strings.Fields("Add Fix Remove Rename Document Test Cache Validate Log Simplify")
-	nouns := strings.Fields("cart price invoice session token upload queue worker schema report filter export coupon address refund " +
+	nouns := strings.Fields("cart price invoice session token upload queue worker schema " +
+		"report filter export coupon address refund " +
 		"search index locale theme webhook retry timeout cursor batch")
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(words []string) string { return words[random.IntN(len(words))] }
 	var stream []byte
 	for i := range n {
 		message := fmt.Sprintf("%s the %s %s in %s %s", pick(verbs), pick(nouns), pick(nouns), pick(nouns), pick(nouns))
-		stream = fmt.Appendf(stream, "commit refs/heads/main\ncommitter test <test@example.com> %d +0000\ndata %d\n%s\n", 1_600_000_000+600*i, len(message), message)
+		stream = fmt.Appendf(
+			stream,
+			"commit refs/heads/main\ncommitter test <test@example.com> %d +0000\ndata %d\n%s\n",
+			1_600_000_000+600*i,
+			len(message),
+			message,
+		)
 		for range 2 {
 			text := strings.Repeat("an old line\n", 100) + message
 			stream = fmt.Appendf(stream, "M 644 inline %s/%s.go\ndata %d\n%s\n", pick(nouns), pick(nouns), len(text), text)

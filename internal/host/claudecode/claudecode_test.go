@@ -73,7 +73,8 @@ const (
 // plugin sends an event as the plugin would, with more fields beside the host's own.
 func (m *machine) plugin(name string, e, more object) pluginAnswer {
 	m.t.Helper()
-	event := object{"event": name, "session": "s", "e": e, "aliases": object{"opus": opus, "sonnet": "past what " + sonnet + " can"}}
+	aliases := object{"opus": opus, "sonnet": "past what " + sonnet + " can"}
+	event := object{"event": name, "session": "s", "e": e, "aliases": aliases}
 	maps.Copy(event, more)
 	return m.send(event).(pluginAnswer)
 }
@@ -117,6 +118,8 @@ func TestTenMegabytePaste(t *testing.T) {
 func TestFaultsLeaveWishesInForce(t *testing.T) {
 	bank := func(statement string) func(*machine) { return func(m *machine) { m.bank(statement) } }
 	file := func(name, text string) func(*machine) { return func(m *machine) { m.write(name, text) } }
+	damage := file("model-router/"+store.FileName, strings.Repeat("x", 4096))
+	badEntry := file("model-router.json", `{"prefer": 1}`)
 	homeIsAFile := func(m *machine) {
 		m.env["ROUTER_HOME"] = "file"
 		m.write("file", "")
@@ -129,8 +132,8 @@ func TestFaultsLeaveWishesInForce(t *testing.T) {
 		"a writer":    {spoil: bank("BEGIN IMMEDIATE"), guessed: routing.Low, rule: routing.Max},
 		"locked":      {spoil: bank(lockOutReaders), told: "locked", rule: routing.Max},
 		"newer":       {spoil: bank("PRAGMA user_version = 9999"), told: "newer", rule: routing.Max},
-		"damaged":     {spoil: file("model-router/"+store.FileName, strings.Repeat("x", 4096)), told: "damaged", rule: routing.Max},
-		"bad entry":   {spoil: file("model-router.json", `{"prefer": 1}`), told: "prefer", guessed: routing.Low, rule: routing.Max},
+		"damaged":     {spoil: damage, told: "damaged", rule: routing.Max},
+		"bad entry":   {spoil: badEntry, told: "prefer", guessed: routing.Low, rule: routing.Max},
 		"bad config":  {spoil: file("model-router.json", `{`), told: "nothing is routed"},
 		"bad exclude": {spoil: file("model-router.json", `{"exlude": ["~/work"]}`), told: "nothing is routed"},
 		"bad pin":     {spoil: func(m *machine) { m.env["ROUTER_PIN"] = "hihg" }, told: "ROUTER_PIN"},

@@ -40,9 +40,10 @@ func (u sessionUsage) cache() *session.CacheReport {
 	if c == nil {
 		return nil
 	}
+	missedFor := func(cause string) bool { return slices.Contains(c.LastMissCauses, cause) }
 	report := &session.CacheReport{
 		Compacted:  c.RecacheTokens == nil,
-		EffortMiss: slices.Contains(c.LastMissCauses, "effort_changed") && !slices.Contains(c.LastMissCauses, "model_changed"),
+		EffortMiss: missedFor("effort_changed") && !missedFor("model_changed"),
 	}
 	if ttl, err := time.ParseDuration(c.TTL); err == nil {
 		report.TTL = ttl

@@ -25,10 +25,18 @@ var nouns = strings.Fields(`user session token cache queue worker invoice order 
 var templates = map[routing.Phase][]string{
 	routing.Implement: {
 		"add N support to F", "fix N so that it no longer S", "refactor N and N into one type", "write a test for N in F",
-		"N S when the N is empty, make it return an error", "ajoute un champ N dans F", "pass the N through to N instead of reading it twice",
+		"N S when the N is empty, make it return an error", "ajoute un champ N dans F",
+		"pass the N through to N instead of reading it twice",
 	},
-	routing.Reflect:    {"why does N say it S?", "N S after the N change, what could cause that?", "I get this from F: N S. any idea?"},
-	routing.Plan:       {"design how N should talk to N before we write anything", "what are our options for splitting N from N?"},
+	routing.Reflect: {
+		"why does N say it S?",
+		"N S after the N change, what could cause that?",
+		"I get this from F: N S. any idea?",
+	},
+	routing.Plan: {
+		"design how N should talk to N before we write anything",
+		"what are our options for splitting N from N?",
+	},
 	routing.Judge:      {"review the changes to F", "audit N for races with N"},
 	routing.Explore:    {"where is N defined?", "list everything that calls N", "find the code that turns N into N"},
 	routing.Verify:     {"run the tests for N", "check that N still builds without N"},
@@ -36,7 +44,15 @@ var templates = map[routing.Phase][]string{
 	routing.Mechanical: {"rename N to N", "commit the N change and push", "move F next to F"},
 }
 
-var symptoms = []string{"times out", "panics on nil", "leaks a goroutine", "drops the last row", "returns stale data", "deadlocks under load", "fails on Windows"}
+var symptoms = []string{
+	"times out",
+	"panics on nil",
+	"leaks a goroutine",
+	"drops the last row",
+	"returns stale data",
+	"deadlocks under load",
+	"fails on Windows",
+}
 
 // A Corpus is a repeatable stream of made-up work.
 type Corpus struct {
@@ -69,8 +85,20 @@ func (c *Corpus) File() string {
 
 // Prompt returns a task and its phase. One in four runs on for more sentences.
 func (c *Corpus) Prompt() (string, routing.Phase) {
-	phase := pick(c, routing.Implement, routing.Implement, routing.Implement, routing.Reflect, routing.Reflect, routing.Plan,
-		routing.Judge, routing.Explore, routing.Verify, routing.Write, routing.Mechanical)
+	phase := pick(
+		c,
+		routing.Implement,
+		routing.Implement,
+		routing.Implement,
+		routing.Reflect,
+		routing.Reflect,
+		routing.Plan,
+		routing.Judge,
+		routing.Explore,
+		routing.Verify,
+		routing.Write,
+		routing.Mechanical,
+	)
 	sentences := []string{c.sentence(phase)}
 	for c.random.IntN(4) == 0 {
 		sentences = append(sentences, c.sentence(phase), c.sentence(routing.Reflect))
@@ -96,13 +124,21 @@ func (c *Corpus) sentence(phase routing.Phase) string {
 // Trajectory returns some work in a project: seven in ten are turns, one is a
 // sub-agent and two are commits. Half of the turns have a verdict.
 func (c *Corpus) Trajectory(project string, at time.Time) trajectories.Trajectory {
-	t := trajectories.Trajectory{ID: fmt.Sprintf("%016x", c.random.Uint64()), Kind: trajectories.KindTurn, Project: project, Time: at}
+	t := trajectories.Trajectory{
+		ID:      fmt.Sprintf("%016x", c.random.Uint64()),
+		Kind:    trajectories.KindTurn,
+		Project: project,
+		Time:    at,
+	}
 	t.Task, t.Phase = c.Prompt()
 	t.PhaseSource = trajectories.PhaseHindsight
 	draw := c.random.IntN(10)
 	if draw < 2 || t.Phase == routing.Implement {
 		file := c.File()
-		t.Steps.Files = []trajectories.File{{Path: file, Added: c.random.IntN(80)}, {Path: strings.TrimSuffix(file, ".go") + "_test.go", Added: 9}}
+		t.Steps.Files = []trajectories.File{
+			{Path: file, Added: c.random.IntN(80)},
+			{Path: strings.TrimSuffix(file, ".go") + "_test.go", Added: 9},
+		}
 	}
 	switch draw {
 	case 0, 1:
@@ -112,13 +148,23 @@ func (c *Corpus) Trajectory(project string, at time.Time) trajectories.Trajector
 		t.Kind, t.Agent = trajectories.KindAgent, "general-purpose"
 	}
 	t.Session = at.Format("2006-01-02T15")
-	t.Route = routing.Route{Model: pick[routing.Model](c, "claude-opus-5-5", "claude-opus-5-5", "claude-sonnet-5-5", "claude-haiku-5-5"), Effort: pick(c, routing.Efforts()...)}
+	t.Route = routing.Route{
+		Model:  pick[routing.Model](c, "claude-opus-5-5", "claude-opus-5-5", "claude-sonnet-5-5", "claude-haiku-5-5"),
+		Effort: pick(c, routing.Efforts()...),
+	}
 	t.Context = 20_000 + c.random.Int64N(120_000)
-	t.Tokens = routing.Tokens{Input: 40, Output: c.random.Int64N(4000), CacheRead: 6 * t.Context, CacheWrite: c.random.Int64N(20_000)}
+	t.Tokens = routing.Tokens{
+		Input:      40,
+		Output:     c.random.Int64N(4000),
+		CacheRead:  6 * t.Context,
+		CacheWrite: c.random.Int64N(20_000),
+	}
 	t.Cost = c.prices.TypicalCost(t.Route, t.Context) * (0.2 + c.random.ExpFloat64())
 	if outcome := pick(c, trajectories.Success, trajectories.Success, trajectories.Failure, "", "", ""); outcome != "" {
 		t.Verdict = trajectories.Stated(outcome, "made up")
-		t.Steps.Commands = []trajectories.Command{{Line: "go test ./internal/" + pick(c, nouns...), Check: true, Outcome: outcome}}
+		t.Steps.Commands = []trajectories.Command{
+			{Line: "go test ./internal/" + pick(c, nouns...), Check: true, Outcome: outcome},
+		}
 	}
 	return t
 }

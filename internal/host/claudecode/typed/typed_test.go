@@ -16,9 +16,9 @@ func TestRead(t *testing.T) {
 		"<ide_opened_file>a.go</ide_opened_file>commit this":                       prompt("commit this"),
 		"<ide_selection>x</ide_selection>\n<ide_diagnostics>y</ide_diagnostics>go": prompt("go"),
 		"write the docs\n<system-reminder>it failed</system-reminder>":             prompt("write the docs"),
-		"why is <system-reminder> in my log?":                                      prompt("why is <system-reminder> in my log?"),
-		"<div>fix this</div>":                                                      prompt("<div>fix this</div>"),
-		"go on " + typed.Reminder("a </system-reminder> b"):                        prompt("go on"),
+		"why <system-reminder>?":                            prompt("why <system-reminder>?"),
+		"<div>fix this</div>":                               prompt("<div>fix this</div>"),
+		"go on " + typed.Reminder("a </system-reminder> b"): prompt("go on"),
 
 		"<system-reminder>only this</system-reminder>":               {},
 		"<task-notification>done</task-notification>":                {Kind: typed.Notification},
