@@ -26,11 +26,14 @@ const minChance = 0.65
 
 // Read returns what prompt says of the turn before it. The caller knows whether
 // there was one: the first prompt of a session corrects nothing.
-func Read(prompt string) Kind { return Of(intent.Read(prompt)) }
+func Read(prompt string) Kind { return FromChances(intent.Read(prompt).Reaction()) }
 
 // Of is like [Read], for a prompt that has been read already.
-func Of(prompt intent.Prompt) Kind {
-	switch corrects, approves := prompt.Reaction(); {
+func Of(prompt intent.Prompt) Kind { return FromChances(prompt.Reaction()) }
+
+// FromChances is like [Read], given the chances of [intent.Prompt.Reaction].
+func FromChances(corrects, approves float64) Kind {
+	switch {
 	case corrects >= minChance:
 		return Correction
 	case approves >= minChance:

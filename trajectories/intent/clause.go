@@ -51,7 +51,9 @@ func clauses(prompt string) []clause {
 		all = appendClauses(all, translate(sentence), asked)
 		sentence = nil
 	}
-	tokens := slices.Collect(words.Scan(prompt))
+	const tokenSize = 5 // bytes, about
+	tokens := make([]words.Token, 0, 1+min(len(prompt), words.MaxText)/tokenSize)
+	tokens = slices.AppendSeq(tokens, words.Scan(prompt))
 	for i := 0; i < len(tokens); i++ {
 		switch t := tokens[i]; {
 		case t.Kind == words.Code:

@@ -22,7 +22,14 @@ const (
 // built, which words they use, and how the prompt opens. Each group is scaled to a
 // fixed length, so that a long paste cannot drown the sentence that asks for something.
 func features(all []clause) []linear.Feature {
-	var grammar, vocabulary, opening group
+	var length int
+	for _, c := range all {
+		length += len(c.body)
+	}
+	// Each has room for about as many features as it will get.
+	grammar := make(group, 0, 16+3*length)
+	vocabulary := make(group, 0, 5*length)
+	opening := make(group, 0, 32)
 	asks := slices.ContainsFunc(all, clause.asks)
 	for i, c := range all {
 		weight := prominence(c, i, len(all))
@@ -66,7 +73,9 @@ func key(parts ...string) uint32 {
 	return uint32(hash)
 }
 
-func wordKey(word string) uint32 { return key("word", words.Stem(word)) }
+func wordKey(word string) uint32 { return stemKey(words.Stem(word)) }
+
+func stemKey(stem string) uint32 { return key("word", stem) }
 
 func headKey(c clause) uint32 { return key("head", string(c.form), c.body[0]) }
 
@@ -189,9 +198,9 @@ func (g *group) addWords(c clause, weight float32) {
 		stem := words.Stem(word)
 		kind := string(cmp.Or(classOf(word), ending(word)))
 		if words.IsStop(word) || word == "," {
-			g.addKey(weight/2, wordKey(word))
+			g.addKey(weight/2, stemKey(stem))
 		} else {
-			g.addKey(weight, wordKey(word))
+			g.addKey(weight, stemKey(stem))
 		}
 		g.add(weight/2, "in", string(c.form), stem)
 		if kind != "" {

@@ -4,11 +4,9 @@
 package linear
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
-	"sort"
 )
 
 // A Feature is one trait of a sample. Its key is a hash of what it stands for.
@@ -45,16 +43,27 @@ func (t Table) row(i int) (key uint32, weights string) {
 }
 
 // weights returns the bytes of a feature's weights, or "" if it has none.
+//
+// Keys are hashes, and so evenly spread: the difference between two says about how
+// many rows lie between them. That finds a row in four looks, where halving takes 15.
 func (t Table) weights(key uint32) string {
-	i, found := sort.Find(t.Len(), func(i int) int {
-		other, _ := t.row(i)
-		return cmp.Compare(key, other)
-	})
-	if !found {
-		return ""
+	rows := t.Len()
+	rowsBetween := func(from, to uint32) int { return int((int64(to) - int64(from)) * int64(rows) >> 32) }
+	first, last := 0, rows-1
+	for i := rowsBetween(0, key); first <= last; {
+		i = min(max(i, first), last)
+		other, weights := t.row(i)
+		switch {
+		case other < key:
+			first = i + 1
+		case other > key:
+			last = i - 1
+		default:
+			return weights
+		}
+		i += rowsBetween(other, key)
 	}
-	_, weights := t.row(i)
-	return weights
+	return ""
 }
 
 // Has reports whether a feature has weights.
