@@ -6,6 +6,9 @@ import "strings"
 // than by a plain assignment.
 func literalInCode(s string, name span, k kind) span {
 	closed := skipAny(upTo(s, name.end, len(`\"`)), name.end, quotes+`\`)
+	if byteAt(s, closed) == ']' && oneOf(byteAt(s, closed+1), quotes) {
+		closed += len(`]"`) // the end of a selector, as in "[name=password]"
+	}
 	next := skip(s, closed, blank)
 	switch {
 	case closed == name.end && byteAt(s, closed) == '(': // setPassword("…")
@@ -48,7 +51,7 @@ func secondOfPair(s string, name, v span) span {
 		return span{}
 	}
 	opened := skipBack(s, name.start, wordByte|dot)
-	for opened > 0 && name.start-opened < reach && oneOf(s[opened-1], quotes+"\\ \n") {
+	for opened > 0 && name.start-opened < reach && oneOf(s[opened-1], quotes+"\\ \n#") {
 		opened--
 	}
 	isFirstArgument := byteAt(s, opened-1) == '(' && is(byteAt(s, opened-2), wordByte)

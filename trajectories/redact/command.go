@@ -296,6 +296,9 @@ func loginOperand(s string, program span) span {
 	}
 	v, text := candidate(s, skip(s, program.end, blank))
 	if strings.EqualFold(program.of(s), "auth") {
+		if v.found() && only(text, lower|joiner) && !listed(text, joining) { // a user comes first
+			v, text = candidate(s, skip(s, v.end, blank))
+		}
 		return when(program.of(s) == "AUTH" && looksSecret(text), v)
 	}
 	user, rest, _ := strings.Cut(text, "/")

@@ -8,7 +8,7 @@ type kind int
 const (
 	harmless kind = iota
 	maybe         // "key": as often a map's as a service's
-	partial       // a secret word stands inside the name, as in TOKEN_FOR_CI
+	partial       // a secret if it looks like one, as for TOKEN_FOR_CI and sonar.login
 	token         // a secret made by a machine
 	password      // a secret that may be a plain word
 	number        // a secret of a few digits
@@ -28,6 +28,7 @@ var endings = [...]struct {
 	{"secret", token}, {"token", token}, {"credential", token}, {"credentials", token}, {"_auth", token},
 	{"apikey", token}, {"accesskey", token}, {"secretkey", token}, {"privatekey", token}, {"accountkey", token},
 	{"key_base", token}, {"key", maybe}, {"auth", maybe}, {"pass", clipped},
+	{"login", partial}, {"creds", partial}, {"salt", partial}, {"pepper", partial}, {"_pat", partial},
 	{"authorization", header}, {"cookie", header},
 	{"passwort", foreign}, {"kennwort", foreign}, {"wachtwoord", foreign}, {"passe", foreign}, {"senha", foreign},
 	{"contrasena", foreign}, {"contrase", foreign}, // a word ends at ñ
@@ -61,6 +62,8 @@ func kindOf(s string, word span) kind {
 			k = kindOfKey(name, head, wordBefore(s, word.start, " ."))
 		}
 		switch {
+		case k == partial && head == "" && byteAt(s, word.start-1) != '.' && byteAt(s, word.end) != '=':
+			return harmless // a plain word, such as "login"
 		case k != harmless && !inside:
 			return k
 		case k == token || k == password:
@@ -93,7 +96,8 @@ func kindOfEnding(name string) kind {
 	}
 	// Most words are turned away here, by their last two letters.
 	switch string([]byte{name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}) {
-	case "rd", "wd", "sw", "pw", "sk", "de", "se", "ss", "et", "en", "al", "ls", "th", "ey", "on", "ie", "rt", "na", "ha":
+	case "rd", "wd", "sw", "pw", "sk", "de", "se", "ss", "et", "en", "al", "ls", "th", "ey", "on", "ie", "rt", "na", "ha",
+		"in", "ds", "lt", "er", "at":
 	default:
 		return harmless
 	}

@@ -132,6 +132,7 @@ func (sc *scanner) secretName(name span, k kind) {
 		sc.hide(valueBefore(s, name, k))
 		sc.linesBelow(name)
 		sc.table(name)
+		sc.insertedValues(name)
 	}
 }
 
@@ -158,6 +159,16 @@ func (sc *scanner) keyword(word span, lowered []byte) {
 	case "login", "logon", "signin", "log", "logged", "logging", "sign", "signed", "authenticate",
 		"credentials", "creds", "account", "user", "username":
 		sc.hide(spokenPair(s, word))
+	case "p", "pw", "pwd", "pass", "password":
+		sc.hide(labelledPair(s, word))
+	case "set", "put", "patch", "write", "add", "create":
+		sc.storedSecrets(word)
+	}
+	switch string(lowered) {
+	case "login", "signin", "auth", "unlock", "unseal":
+		sc.hide(signInOperand(s, word))
+	case "user":
+		sc.hide(when(wordBefore(s, word.start, " ") == "net", passwordOperand(s, word)))
 	}
 	if next := byteAt(s, word.end); next == '(' || next == '=' || next == ':' || next == ' ' {
 		sc.hide(credentialsInCall(s, word))
@@ -170,6 +181,7 @@ func (sc *scanner) punctuation(i int) {
 	case ':':
 		sc.hide(urlPassword(s, i))
 		sc.hide(passwordFileEntry(s, i))
+		sc.hide(afterEndpoint(s, i))
 	case '@':
 		sc.hide(passwordBeforeHost(s, i))
 	case '<':

@@ -102,6 +102,10 @@ var secrets = []string{
 	"«5555-5555-5555-4444»",
 	`{"pan": "«378282246310005»"}`,
 	"cvv: «123»",
+	"username: bob pass: «swordfish»",
+	"name | value\n--|--\npassword | «swordfish»",
+	"unheard-of auth init -t «q7Zp2LmX9vRt»",
+	"mc alias set local http://localhost:9000 minio «q7Zp2LmX9vRt»",
 	"my PIN is «4821».",
 }
 
@@ -151,6 +155,9 @@ var harmless = []string{
 	"docker run --name mongo -p 27017:27017 mongo; journalctl -u nginx -p err; mysql -u root -p shop",
 	"echo $TOKEN | docker login --password-stdin; echo done | tee log; echo a1b2c3 | grep secret",
 	"kind: ConfigMap\ndata:\n  level: debug",
+	"cat password | base64 -d\necho $X | grep token | sha256sum",
+	"vault login fails on error404x; vault login -method=oidc role=dev2; docker login registry2.example.com",
+	"fix login: OAuth2Client; the secret set in CI has DEBUG=1; id: 3 p: 0.05",
 }
 
 func TestSecrets(t *testing.T) {

@@ -26,9 +26,12 @@ func (sc *scanner) table(name span) {
 		return
 	}
 	below, hasNext := lineAfter(s, line.end)
-	isRule := hasNext && strings.Contains(below.of(s), "--") && strings.Trim(below.of(s), "|-+: ") == ""
-	if separator == '|' && after < line.end && (isRule || strings.HasPrefix(strings.TrimSpace(before), "|")) {
-		sc.cellsBeside(span{after, line.end}, isRule)
+	isRule := hasNext && isRuleRow(below.of(s))
+	if separator == '|' && after < line.end && byteAt(s, after+1) != '|' {
+		isRow := strings.HasPrefix(strings.TrimSpace(before), "|") || followsRule(s, line)
+		if isRow || isRule || !isPipeline(s[after:line.end]) {
+			sc.cellsBeside(span{after, line.end}, isRule || !isRow)
+		}
 	}
 	if !hasNext || sc.rows.start <= name.start && name.start < sc.rows.end {
 		return
@@ -39,6 +42,70 @@ func (sc *scanner) table(name span) {
 		sc.column(line, below.end, separator, column)
 	case separator != '|' && isHeaderRow(line.of(s), separator):
 		sc.column(line, line.end, separator, column)
+	}
+}
+
+// isRuleRow reports whether a line is the dashes below a Markdown table's header.
+func isRuleRow(line string) bool {
+	return strings.Contains(line, "--") && strings.Trim(line, "|-+: \r") == ""
+}
+
+// followsRule reports whether only rows with bars stand between a line and such dashes.
+func followsRule(s string, line span) bool {
+	above := s[max(0, line.start-reach):line.start]
+	for above != "" {
+		above = above[:len(above)-1]
+		start := strings.LastIndexByte(above, '\n') + 1
+		if row := above[start:]; !strings.Contains(row, "|") || isRuleRow(row) {
+			return strings.Contains(row, "|")
+		}
+		above = above[:start]
+	}
+	return false
+}
+
+// isPipeline reports whether what follows a bar is a program whose name would pass
+// for a password.
+func isPipeline(rest string) bool {
+	program := value(rest, skipAny(rest, 0, "| ")).of(rest)
+	return strings.HasSuffix(program, "sum") || listed(program, "base64 base32 python2 python3 sqlite3")
+}
+
+// insertedValues hides what SQL's INSERT gives to the column that a name stands for.
+func (sc *scanner) insertedValues(name span) {
+	s := upTo(sc.text, name.end, reach)
+	if !oneOf(byteAt(s, skipAny(s, name.end, quotes+" ")), ",)") {
+		return
+	}
+	const inList = wordByte | space
+	closed := name.end
+	for closed < len(s) && (is(s[closed], inList) || oneOf(s[closed], quotes+",")) {
+		closed++
+	}
+	keyword := skipAny(s, closed, ") \t\r\n")
+	if !hasPrefixFold(s[keyword:], "values") {
+		return
+	}
+	before := s[max(0, name.start-reach):name.start]
+	wanted := strings.Count(before[strings.LastIndexByte(before, '(')+1:], ",")
+	column, depth := 0, 0
+	for i := keyword + len("values"); i < len(s) && s[i] != ';'; i++ {
+		switch c := s[i]; {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ',' && depth == 0:
+			column = 0
+		case c == ',' && depth == 1:
+			column++
+		case depth == 0 && !is(c, space):
+			return
+		case oneOf(c, quotes):
+			v := value(s, i)
+			sc.hide(when(column == wanted && !placeholder(v.of(s)), v))
+			i = max(i, v.end)
+		}
 	}
 }
 
@@ -53,8 +120,8 @@ func isHeaderRow(line string, separator byte) bool {
 }
 
 // cellsBeside hides the values in the rest of a row, which starts at a bar. In a
-// header the other cells are names, unless they look secret.
-func (sc *scanner) cellsBeside(rest span, isHeader bool) {
+// header, or a line that may be no row, a cell counts only if it looks secret.
+func (sc *scanner) cellsBeside(rest span, inDoubt bool) {
 	s := sc.text
 	for i := 1; ; i++ {
 		cell, ok := cellOf(s, rest, '|', i)
@@ -62,7 +129,7 @@ func (sc *scanner) cellsBeside(rest span, isHeader bool) {
 			return
 		}
 		text := cell.of(s)
-		isNext := i == 1 && !isHeader && !contains(text, blank) && !describes(text) && !isCode(text)
+		isNext := i == 1 && !inDoubt && !contains(text, blank) && !describes(text) && !isCode(text)
 		sc.hide(when(!placeholder(text) && (isNext || looksSecret(text)), cell))
 	}
 }
