@@ -150,6 +150,17 @@ func TestWorktrees(t *testing.T) {
 	testenv.Equal(t, "another machine's folder", m.gate("~/acme").Excludes("/elsewhere/user/shop"), false)
 }
 
+func TestWhatIsStoredOfARemovedFolderCanStillBeSeen(t *testing.T) {
+	m := newMachine(t, "acme/.git")
+	g := m.gate("~/acme")
+	for folder, hidden := range map[string]bool{"old-shop": false, "Acme-fix": true, "trees/acme/fix": true} {
+		stored := trajectories.Trajectory{Project: m.path(folder), Task: "fix the cart"}
+		testenv.Equal(t, folder+" is hidden", g.ExcludesTrajectory(stored), hidden)
+		_, admitted := g.Trajectory(stored)
+		testenv.Equal(t, folder+" is admitted", admitted, false)
+	}
+}
+
 func TestReachingIn(t *testing.T) {
 	m := newMachine(t, "clients/acme", "Tax Returns", "shop/secret", "shop/src", "shop/.git")
 	m.link("shop/vendor", "clients/acme")

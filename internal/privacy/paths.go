@@ -21,7 +21,18 @@ func (g *Gate) Excludes(dir string) bool {
 		return false
 	}
 	dir = filepath.Clean(dir)
-	return g.covers(dir) || g.survey().hasRepository && mayBeRemovedWorktree(dir)
+	return g.covers(dir) || len(g.survey().repositories) > 0 && mayBeRemovedWorktree(dir)
+}
+
+// ExcludesProject reports whether what is stored under a project's root is excluded.
+// Work in a worktree is stored under its repository, so a root that is gone counts
+// as a removed worktree only if it is named after an excluded repository.
+func (g *Gate) ExcludesProject(root string) bool {
+	if !g.Excludes(root) {
+		return false
+	}
+	root = filepath.Clean(root)
+	return g.unreadable != nil || g.covers(root) || g.survey().namesRepository(root)
 }
 
 // ExcludesPath reports whether a path, as given in the folder dir, is excluded.

@@ -11,7 +11,7 @@ import (
 // or sent. It sees only what t holds: whoever builds t from a session must also
 // ask about the folders, paths and commands that t leaves out.
 func (g *Gate) Trajectory(t trajectories.Trajectory) (trajectories.Trajectory, bool) {
-	if g.rules.Off || g.ExcludesTrajectory(t) {
+	if g.rules.Off || g.Excludes(t.Project) || g.ExcludesTrajectory(t) {
 		return trajectories.Trajectory{}, false
 	}
 	t.Task = redact.String(t.Task)
@@ -40,7 +40,7 @@ func (g *Gate) ExcludesTrajectory(t trajectories.Trajectory) bool {
 		return false
 	}
 	dir := t.Project
-	if g.Excludes(dir) || g.ExcludesText(dir, t.Task) || g.ExcludesText(dir, t.Verdict.Reason) {
+	if g.ExcludesProject(dir) || g.ExcludesText(dir, t.Task) || g.ExcludesText(dir, t.Verdict.Reason) {
 		return true
 	}
 	for _, file := range t.Steps.Files {
@@ -61,7 +61,7 @@ func (g *Gate) ExcludesTrajectory(t trajectories.Trajectory) bool {
 // Lesson returns l without its secrets, or false if it may not be kept, offered
 // or sent.
 func (g *Gate) Lesson(l trajectories.Lesson) (trajectories.Lesson, bool) {
-	if g.rules.Off || g.ExcludesLesson(l) {
+	if g.rules.Off || g.Excludes(l.Project) || g.ExcludesLesson(l) {
 		return trajectories.Lesson{}, false
 	}
 	l.Key = redact.String(l.Key)
@@ -81,7 +81,7 @@ func (g *Gate) ExcludesLesson(l trajectories.Lesson) bool {
 		return false
 	}
 	dir := l.Project
-	if g.Excludes(dir) || g.ExcludesText(dir, l.Key+"\n"+l.Text+"\n"+l.Cue) {
+	if g.ExcludesProject(dir) || g.ExcludesText(dir, l.Key+"\n"+l.Text+"\n"+l.Cue) {
 		return true
 	}
 	return slices.ContainsFunc(l.Files, func(path string) bool { return g.ExcludesPath(dir, path) })

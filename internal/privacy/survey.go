@@ -24,8 +24,8 @@ type survey struct {
 
 	// inRepository holds each excluded path that is part of a larger repository.
 	inRepository []subfolder
-	// hasRepository says that some excluded folder is, holds or lies in a repository.
-	hasRepository bool
+	// repositories holds the name of each repository that is excluded in whole or in part.
+	repositories []string
 	// blanks is the greatest number of blanks in an excluded path.
 	blanks int
 }
@@ -73,11 +73,11 @@ func (s *survey) add(path string) {
 	if !isRepo {
 		return
 	}
-	s.hasRepository = true
 	root, _ := project.Root(path)
 	if root != top {
 		return // to exclude a worktree is not to exclude its repository
 	}
+	s.repositories = append(s.repositories, strings.ToLower(filepath.Base(root)))
 	below := strings.TrimPrefix(path, top)
 	for _, worktree := range project.Worktrees(root) {
 		s.addPath(filepath.Join(worktree, below))
@@ -139,6 +139,13 @@ func (s *survey) coversRemoved(path string) bool {
 		}
 	}
 	return false
+}
+
+// namesRepository reports whether a path holds the name of an excluded repository,
+// as "acme-fix" and "worktrees/acme/fix" do.
+func (s *survey) namesRepository(path string) bool {
+	path = strings.ToLower(path)
+	return slices.ContainsFunc(s.repositories, func(name string) bool { return strings.Contains(path, name) })
 }
 
 // namesSubfolder reports whether a word holds a repository's name and then an
