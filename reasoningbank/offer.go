@@ -34,12 +34,15 @@ func (b *Bank) OfferIn(ctx context.Context, in Checkout, task string, offered []
 	if err != nil {
 		return "", nil, err
 	}
-	var fit []trajectories.Lesson
+	var near []trajectories.Lesson
 	for _, r := range found {
-		if l, withheld := in.Vet(r.Lesson); withheld == "" && !slices.Contains(offered, l.ID) {
-			fit = append(fit, l)
-		}
+		near = append(near, r.Lesson)
 	}
+	fit, err := b.FitFor(ctx, in, near)
+	if err != nil {
+		return "", nil, err
+	}
+	fit = slices.DeleteFunc(fit, func(l trajectories.Lesson) bool { return slices.Contains(offered, l.ID) })
 	if len(fit) == 0 {
 		return "", nil, nil
 	}

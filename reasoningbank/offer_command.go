@@ -22,6 +22,14 @@ type commandStep struct {
 
 func (s commandStep) String() string { return strings.Join(s.words, " ") }
 
+// fromTop returns the command line that runs s alone from the top of the checkout.
+func (s commandStep) fromTop() string {
+	if s.dir == "." {
+		return s.String()
+	}
+	return "cd " + s.dir + " && " + s.String()
+}
+
 // commandIn returns the command that a template names, if it names one.
 func commandIn(l trajectories.Lesson) commandLine {
 	names := quotedIn(l.Text)
@@ -98,6 +106,20 @@ func (c commandLine) selectsTests() bool {
 		return strings.Contains(arg, "::") || isFileName(arg) && !isScript && sourcefile.IsTest(arg)
 	}
 	return slices.ContainsFunc(c, func(s commandStep) bool { return slices.ContainsFunc(s.words[1:], selects) })
+}
+
+// selectsPackage reports whether a command is a standard check of one folder, with no
+// flag that the folder is likely to need.
+func (c commandLine) selectsPackage() bool {
+	isGeneral := func(word string) bool {
+		flag, _, _ := strings.Cut(word, "=")
+		return slices.Contains([]string{"-race", "-short", "-cover", "-count", "-timeout", "-failfast"}, flag)
+	}
+	isFolder := func(word string) bool { return strings.Contains(word, "/") && word != "./..." }
+	return c.every(func(s commandStep) bool {
+		s.words = slices.DeleteFunc(slices.Clone(s.words), isGeneral)
+		return commandLine{s}.isStandard() && slices.ContainsFunc(s.words[1:], isFolder)
+	})
 }
 
 // isGivenIn reports whether a text spells out each step of a command.

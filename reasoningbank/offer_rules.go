@@ -48,7 +48,7 @@ const (
 	WithheldSeenOnce     Withheld = "it has not been seen more than once"
 	WithheldProse        Withheld = "a name in it could be read as an instruction"
 	WithheldObvious      Withheld = "it is obvious"
-	WithheldTooNarrow    Withheld = "it runs a single test"
+	WithheldTooNarrow    Withheld = "it checks a single test or package"
 	WithheldOutdated     Withheld = "it no longer matches the checkout"
 	WithheldAlreadyTold  Withheld = "the project's instructions already say it"
 	WithheldExcluded     Withheld = "it concerns an excluded folder"
@@ -143,6 +143,8 @@ func (c Checkout) vetCheck(check commandLine) Withheld {
 		return WithheldTooNarrow
 	case !check.canRunIn(c):
 		return WithheldOutdated
+	case check.selectsPackage():
+		return WithheldTooNarrow
 	case check.isGivenIn(c.instructions()):
 		return WithheldAlreadyTold
 	}

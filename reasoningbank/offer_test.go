@@ -134,6 +134,8 @@ func TestWhichChecksAreWorthOffering(t *testing.T) {
 		"go build ./... && go test -v ./auth": reasoningbank.WithheldObvious,
 		"go test ./auth -run TestLogin":       reasoningbank.WithheldTooNarrow,
 		"uv run pytest tests/test_cart.py":    reasoningbank.WithheldTooNarrow,
+		"go test -race -count=2 ./auth/":      reasoningbank.WithheldTooNarrow,
+		"go test -race ./...":                 "",
 		"make test":                           reasoningbank.WithheldOutdated,
 		"just test-auth":                      reasoningbank.WithheldOutdated,
 		"go test -race ./gone":                reasoningbank.WithheldOutdated,
@@ -183,6 +185,31 @@ func TestATemplateIsOfferedFromItsSecondTimeAndNeverRepeated(t *testing.T) {
 	}
 	if text, _ := offerFor(t, bank, task, ids...); text != "" {
 		t.Errorf("later in the session, offered %q", text)
+	}
+}
+
+func TestAChainOfChecksYieldsToItsParts(t *testing.T) {
+	const task = "fix the flaky login test"
+	bank := emptyBank(t)
+	mustRecord(t, bank, twice(mending("1", task, "./scripts/check.sh && make test-auth", trajectories.Success))...)
+	if text, _ := offerFor(t, bank, task); !strings.Contains(text, "&&") {
+		t.Errorf("with no part known by itself, offered %q, want the chain", text)
+	}
+	mustRecord(t, bank, twice(mending("2", "rename the cart's fields", "make test-auth", trajectories.Success))...)
+	if text, _ := offerFor(t, bank, task); !strings.Contains(text, "- `make test-auth` is") {
+		t.Errorf("offered %q, want the part", text)
+	}
+}
+
+func TestAGroupOfFilesIsOneLessonFromEverySide(t *testing.T) {
+	files := []string{"api.proto", "api.pb.go", "auth/session.go"}
+	bank := emptyBank(t)
+	mustRecord(t, bank, commitOf(1, files...), commitOf(2, files...), commitOf(3, files...))
+	_, want := offerFor(t, bank, "change "+files[0])
+	testenv.Equal(t, "lessons", len(want), 1)
+	for _, file := range files[1:] {
+		_, got := offerFor(t, bank, "change "+file)
+		testenv.Equal(t, "offered for "+file, got, want)
 	}
 }
 

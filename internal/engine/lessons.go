@@ -91,10 +91,12 @@ func (e *Engine) OfferableLessons(ctx context.Context) ([]trajectories.Lesson, e
 		return nil, err
 	}
 	slices.SortStableFunc(lessons, func(a, b trajectories.Lesson) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	checkout := e.Checkout()
+	if lessons, err = bank.FitFor(ctx, e.Checkout(), lessons); err != nil {
+		return nil, err
+	}
 	fit := []trajectories.Lesson{}
 	for _, l := range lessons {
-		if l, withheld := checkout.Vet(l); withheld == "" && !reasoningbank.Repeats(l, fit) {
+		if !reasoningbank.Repeats(l, fit) {
 			fit = append(fit, l)
 		}
 	}

@@ -65,8 +65,10 @@ func (o *Operations) study(ctx context.Context, f file, known *FileKnowledge) er
 	if err != nil {
 		return err
 	}
+	var said []trajectories.Lesson
 	for _, lesson := range lessons {
-		if text, shown := o.textOf(lesson, checkout); shown {
+		if text, shown := o.textOf(lesson, checkout); shown && !reasoningbank.Repeats(lesson, said) {
+			said = append(said, lesson)
 			known.Lessons = append(known.Lessons, summary(text))
 		}
 	}
