@@ -18,8 +18,8 @@ func syncCommand(c *console) *cobra.Command {
 		Short: "Share what this project has taught with a team",
 		Long: `Send the numbers of this project's new tasks (phase, route, verdict and cost) to
 a team bank on PostgreSQL, and fetch the others'. It is off until "router sync
-enable", and then also runs by itself when a session ends. No text is sent unless
-you choose that, and what you forget is erased for the team too.
+enable", and then also runs by itself when a session ends. No text is sent
+unless you choose that, and what you forget is erased for the team too.
 
 The connection comes from ` + teamsync.EnvURL + `, or from PGSERVICE or PGHOST and
 PostgreSQL's other variables and files.`,

@@ -23,8 +23,8 @@ now names and no other. It sends nothing itself. From today on, each sync sends
 numbers: no text, path or vector.
 
 --text shows the tasks, paths and lessons that would go as well, and with --yes
-lets them. Running it again keeps your choices, and makes the next sync go through
-every record. To take a choice back, give it as false: --text=false.`,
+lets them. Running it again keeps your choices, and makes the next sync go
+through every record. To take a choice back, give it as false: --text=false.`,
 		Example: `  router sync enable
   router sync enable --text
   router sync enable --project api --label ci --receive-only`,

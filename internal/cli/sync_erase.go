@@ -18,7 +18,7 @@ func syncEraseCommand(c *console) *cobra.Command {
 		Short: "Erase records from the team bank, for everyone",
 		Long: `Erase your records of this project from the team bank, for good. Each teammate's
 next sync removes their copy. It works from any machine that can connect as you.
-The owner of the team bank may name any SOURCE; a role stands for all its labels.
+The team bank's owner may name any SOURCE; a role stands for all its labels.
 
 Your own bank keeps what it recorded: "router forget" is for that.`,
 		Example: `  router sync erase --text --all-projects
