@@ -63,7 +63,8 @@ func (c *promptCache) send(s *step, route routing.Route) (routing.Usage, ledger.
 			read = max(read, e.tokens)
 		}
 	}
-	c.entries = append(kept, cacheEntry{route: route, tokens: s.cacheable, used: s.Time})
+	kept = append(kept, cacheEntry{route: route, tokens: s.cacheable, used: s.Time})
+	c.entries = kept
 
 	usage := s.Usage
 	usage.CacheRead = read

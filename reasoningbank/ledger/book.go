@@ -19,6 +19,7 @@ type Book struct {
 
 	tasks  map[string]*Bill // by ID, what each changed trajectory now says; nil if it has gone
 	drafts map[int64]*draft // by key
+	taken  map[int64]int64  // by the ID of each request that has found a new bill, the key of that
 }
 
 // A draft is a bill that the transaction may change.
@@ -30,7 +31,7 @@ type draft struct {
 
 // NewBook returns the book of a transaction.
 func NewBook(ctx context.Context, tx *store.Tx) *Book {
-	return &Book{ctx: ctx, tx: tx, tasks: map[string]*Bill{}, drafts: map[int64]*draft{}}
+	return &Book{ctx: ctx, tx: tx, tasks: map[string]*Bill{}, drafts: map[int64]*draft{}, taken: map[int64]int64{}}
 }
 
 // keyOf returns the number under which the bill with an ID is stored.
@@ -111,6 +112,9 @@ func (b *Book) Flush(forgotten func(id string) (bool, error)) (turnsChanged bool
 	if err := b.applyTasks(); err != nil {
 		return false, err
 	}
+	if err := b.writeOwners(); err != nil {
+		return false, err
+	}
 	changes := sumChanges{}
 	written, gone := b.takeChanged()
 	for _, d := range written {
@@ -156,9 +160,9 @@ func (b *Book) applyTasks() error {
 // to remove.
 func (b *Book) takeChanged() (written, gone []*draft) {
 	for _, key := range slices.Sorted(maps.Keys(b.drafts)) {
-		switch d := b.drafts[key]; {
-		case d.now == d.was:
-		case d.now == nil:
+		switch d := b.drafts[key]; d.now {
+		case d.was:
+		case nil:
 			gone = append(gone, d)
 		default:
 			written = append(written, d)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"database/sql"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -17,7 +18,7 @@ type Claim struct {
 	Before, After []trajectories.Request
 
 	key   int64
-	taken []trajectories.Request           // that are new on the task's bill
+	taken []uint64                         // the IDs that are new on the task's bill
 	edits map[int64][]trajectories.Request // the requests of each bill that changes
 }
 
@@ -34,6 +35,7 @@ func (b *Book) Claim(t *trajectories.Trajectory, requests []trajectories.Request
 		return nil, err
 	}
 	c := &Claim{key: keyOf(t.ID), edits: map[int64][]trajectories.Request{}}
+	c.After = make([]trajectories.Request, 0, len(requests)-len(owners))
 	for _, r := range requests {
 		if r.Time.IsZero() {
 			r.Time = t.Time
@@ -67,7 +69,27 @@ func (b *Book) owners(requests []trajectories.Request) (map[uint64]int64, error)
 		owners[uint64(id)] = bill
 		return err
 	}, `SELECT r.id, bill FROM json_each(?) AS list CROSS JOIN requests AS r ON r.id = list.value`, ids)
+	for i := range requests {
+		if key, ok := b.taken[int64(requests[i].ID)]; ok {
+			owners[requests[i].ID] = key
+		}
+	}
 	return owners, err
+}
+
+// writeOwners stores which bill has taken each request. IDs are random, so even a few
+// of them touch most pages of their table: one statement does that only once.
+func (b *Book) writeOwners() error {
+	if len(b.taken) == 0 {
+		return nil
+	}
+	owners, err := json.Marshal(b.taken)
+	if err != nil {
+		return err
+	}
+	clear(b.taken)
+	_, err = b.tx.Exec(`REPLACE INTO requests SELECT CAST(key AS INTEGER), value FROM json_each(?)`, string(owners))
+	return err
 }
 
 // requestsOn returns a bill's requests as the claim leaves them so far.
@@ -96,7 +118,7 @@ func (b *Book) edit(c *Claim, key int64) ([]trajectories.Request, error) {
 func (b *Book) take(c *Claim, r trajectories.Request) error {
 	requests, err := b.edit(c, c.key)
 	c.edits[c.key] = append(requests, r)
-	c.taken = append(c.taken, r)
+	c.taken = append(c.taken, r.ID)
 	c.After = append(c.After, r)
 	return err
 }
@@ -141,7 +163,7 @@ func (b *Book) isDropped(key int64) bool {
 
 // Enter makes the changes of a claim. If the task has requests, its trajectory must be
 // stored by now.
-func (b *Book) Enter(c *Claim, t *trajectories.Trajectory) error {
+func (b *Book) Enter(c *Claim, t *trajectories.Trajectory) {
 	for key, requests := range c.edits {
 		d := b.drafts[key]
 		bill := billOf(t)
@@ -153,13 +175,7 @@ func (b *Book) Enter(c *Claim, t *trajectories.Trajectory) error {
 		d.now = bill
 		d.itemised = true
 	}
-	if len(c.taken) == 0 {
-		return nil
+	for _, id := range c.taken {
+		b.taken[int64(id)] = c.key
 	}
-	ids, err := idList(c.taken)
-	if err != nil {
-		return err
-	}
-	_, err = b.tx.Exec(`REPLACE INTO requests SELECT value, ? FROM json_each(?)`, c.key, ids)
-	return err
 }

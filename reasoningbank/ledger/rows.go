@@ -79,7 +79,7 @@ func mergeRuns(b *Bill) []Sum {
 	for s := range b.Sums() {
 		s.Time = s.Time.Truncate(ByTime.period())
 		if n := len(merged); n > 0 && merged[n-1].Time.Equal(s.Time) && *merged[n-1].Label == *s.Label {
-			merged[n-1].Amounts.Add(&s.Amounts)
+			merged[n-1].Add(&s.Amounts)
 		} else {
 			merged = append(merged, s)
 		}

@@ -32,7 +32,13 @@ type entry struct {
 
 	message    message
 	attachment value
-	progress   value
+	progress   progress
+}
+
+// A progress is a copy of a line of a sub-agent's.
+type progress struct {
+	agent value
+	line  value
 }
 
 // A message is what went to the API or came from it. An answer comes in one line
@@ -129,7 +135,18 @@ func (e *entry) read(s *scanner, key []byte) {
 	case "attachment":
 		e.attachment = s.value()
 	case "data":
-		e.progress = s.value()
+		e.progress.read(s)
+	}
+}
+
+func (p *progress) read(s *scanner) {
+	for key := range s.fields() {
+		switch string(key) {
+		case "agentId":
+			p.agent = s.value()
+		case "message":
+			p.line = s.value()
+		}
 	}
 }
 

@@ -5,15 +5,12 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // A scanner walks through one line of JSON, in one pass and without copying it.
 //
 // Nine tenths of a transcript are strings that are never looked at. A decoder
-// unescapes or validates those, and gjson passes over them once for each level
-// that holds them; this only looks for their closing quote.
+// unescapes or validates those; this only looks for their closing quote.
 type scanner struct {
 	data []byte
 	at   int
@@ -177,12 +174,7 @@ func (v value) bare() []byte {
 func (v value) is(text string) bool { return string(v.bare()) == text }
 
 // text returns a copy of a string, or "" for any other value.
-func (v value) text() string {
-	if bare := v.bare(); bytes.IndexByte(bare, '\\') < 0 {
-		return string(bare)
-	}
-	return gjson.Parse(string(v)).Str
-}
+func (v value) text() string { return unescape(v.bare()) }
 
 // name is like text, for an id or a path, whose length it bounds.
 func (v value) name() string {

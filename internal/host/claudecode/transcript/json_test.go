@@ -34,3 +34,18 @@ func FuzzScanner(f *testing.F) {
 		}
 	})
 }
+
+// Any text must be decoded as encoding/json does, if that can decode it.
+func FuzzUnescape(f *testing.F) {
+	f.Add(`a\n\"b\"\t\\n\/\r\b\f caf\u00e9 é`)
+	f.Add(`a pair \ud83d\ude00, and halves \ud83d\u0041 \ude00 \ud83d`)
+	f.Add(`cut \u12`)
+	f.Add(`cut \`)
+	f.Fuzz(func(t *testing.T, written string) {
+		got := unescape([]byte(written))
+		var want string
+		if json.Unmarshal([]byte(`"`+written+`"`), &want) == nil && utf8.ValidString(written) && got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}

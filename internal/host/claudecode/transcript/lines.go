@@ -27,7 +27,7 @@ type line struct {
 // lines splits a file into lines, in bounded memory.
 type lines struct {
 	in     *bufio.Reader
-	long   []byte // a line that does not fit the reader's buffer
+	long   bytes.Buffer // a line that does not fit the reader's buffer
 	offset int64
 }
 
@@ -66,7 +66,7 @@ func (ls *lines) next() (line, error) {
 
 func (ls *lines) read() ([]byte, error) {
 	start := ls.offset
-	ls.long = ls.long[:0]
+	ls.long.Reset()
 	for {
 		part, err := ls.in.ReadSlice('\n')
 		ls.offset += int64(len(part))
@@ -78,12 +78,12 @@ func (ls *lines) read() ([]byte, error) {
 		case tooLong:
 			return nil, err
 		case more:
-			ls.long = append(ls.long, part...)
-		case len(ls.long) == 0:
+			ls.long.Write(part)
+		case ls.long.Len() == 0:
 			return part, err
 		default:
-			ls.long = append(ls.long, part...)
-			return ls.long, err
+			ls.long.Write(part)
+			return ls.long.Bytes(), err
 		}
 	}
 }

@@ -42,28 +42,21 @@ func (t *translator) reply(e *entry) {
 // progress reads the copy of a sub-agent's answer that some versions keep in the
 // parent's file. It counts only if the sub-agent has no file of its own.
 func (t *translator) progress(e *entry) {
-	inner := entry{sidechain: true}
-	var agent string
-	s := scan(e.progress)
-	for key := range s.fields() {
-		switch string(key) {
-		case "agentId":
-			agent = s.value().name()
-		case "message":
-			for key := range s.fields() {
-				inner.read(s, key)
-			}
-		}
-	}
-	if inner.message.usage == nil || inner.message.model.is("<synthetic>") {
-		return
-	}
+	agent := e.progress.agent.name()
 	hasFile, known := t.hasOwnFile[agent]
 	if !known {
 		hasFile = hasAgentFile(t.path, t.session, agent)
 		t.hasOwnFile[agent] = hasFile
 	}
 	if hasFile {
+		return
+	}
+	var inner entry
+	s := scan(e.progress.line)
+	for key := range s.fields() {
+		inner.read(s, key)
+	}
+	if inner.message.usage == nil || inner.message.model.is("<synthetic>") {
 		return
 	}
 	inner.line = e.line
