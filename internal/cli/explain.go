@@ -53,7 +53,7 @@ the reasons for that.`,
 		RunE: c.run(func(ctx context.Context, args []string) error {
 			switch {
 			case last:
-				return c.explainLast(args)
+				return c.explainLast(ctx, args)
 			case o.batch != "" || len(args) == 0:
 				return c.decide(ctx, o, args, func(d routing.Decision) any { return d }, printDecision)
 			}
@@ -114,15 +114,14 @@ func (c *console) countVerdicts(ctx context.Context) (int, error) {
 	return counts.Judged(), nil
 }
 
-func (c *console) explainLast(args []string) error {
+func (c *console) explainLast(ctx context.Context, args []string) error {
 	if len(args) > 0 {
 		return usagef("--last takes no task")
 	}
-	state, err := c.engine.Sessions().Latest(c.engine.Project())
+	state, d, err := c.engine.LastDecision(ctx)
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.engine.Project(), err)
+		return err
 	}
-	d := *state.Last()
 	return c.print(d, func(p *ui.Page) {
 		p.Text(ui.Faint, "%s%s", textio.OneLine(d.Task), session.ModeNote(state.Mode))
 		printDecision(p, d)

@@ -98,7 +98,7 @@ func (q Question) premise(policy routing.Policy) (p session.Premise, err error) 
 	case q.Main && q.Agent != "":
 		return p, errors.New("a task is for the main loop or for an agent, not both")
 	}
-	p = session.Premise{Fresh: !q.Main && q.Agent == "", Brief: q.Brief}
+	p = session.Premise{Fresh: !q.Main && q.Agent == "", Similar: !q.Brief}
 	if p.Explicit, err = parseRoute(policy, q.Model, q.Effort); err != nil {
 		return p, err
 	}

@@ -13,6 +13,7 @@ func (m *machine) request(l *Loop, unrouted routing.Route) routing.Request {
 	req := routing.Request{
 		Project:        cmp.Or(m.env.ProjectInBank, m.env.Project),
 		Scope:          routing.SubAgent,
+		Brief:          true,
 		Agent:          l.Agent,
 		Explicit:       l.Explicit,
 		Declared:       l.Slot,
@@ -48,7 +49,7 @@ func (p Premise) assume(req routing.Request) routing.Request {
 	if p.Fresh {
 		req.Scope = routing.Fresh
 	}
-	req.Brief = p.Brief
+	req.Brief = !p.Similar
 	req.Explicit = p.Explicit.Or(req.Explicit)
 	req.Previous = cmp.Or(p.Previous, req.Previous)
 	req.Failed = slices.Concat(req.Failed, p.Failed)
@@ -62,7 +63,8 @@ func (m *machine) open(l *Loop, req routing.Request) {
 	d, err := routing.Decide(m.ctx, policy, m.env.Suggester, req)
 	m.reply.Err = err
 	m.reply.Decision = &d
-	m.reply.OpinionMatters = l == &m.Main && !req.Brief && routing.OpinionMatters(policy, req, d)
+	m.Decided = m.env.Now
+	m.reply.OpinionMatters = l == &m.Main && routing.OpinionMatters(policy, req, d)
 
 	l.SecondOpinion = d.GuessedBy == routing.BySecondOpinion && d.Phase == req.Opinion
 	l.Opening = d.Hold(req.Unrouted)

@@ -65,7 +65,7 @@ func (s Setup) savedEfforts(m routing.Model) []routing.Effort {
 // history. A real session has none.
 type Premise struct {
 	Fresh    bool // the task starts a conversation of its own, whose model is free to change
-	Brief    bool // no similar tasks are wanted
+	Similar  bool // the similar tasks are wanted too
 	Explicit routing.Route
 	Previous routing.Phase
 	Failed   []routing.Route

@@ -40,6 +40,7 @@ type State struct {
 	Mode          trajectories.Mode `json:"mode,omitempty"` // of the latest decision
 	TurnDecision  *routing.Decision `json:"turnDecision,omitempty"`
 	AgentDecision *routing.Decision `json:"agentDecision,omitempty"` // if one came after TurnDecision
+	Decided       time.Time         `json:"decided,omitzero"`        // when the latest turn or sub-agent began
 	DecidedIn     []string          `json:"decidedIn,omitempty"`     // the projects that decisions were made in
 
 	Offered []string `json:"offered,omitempty"` // the IDs of the lessons that the main loop has seen
