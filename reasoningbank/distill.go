@@ -85,8 +85,11 @@ func (tx *Tx) distill(was, now *trajectories.Trajectory) error {
 	if was != nil {
 		return nil
 	}
-	if _, err := tx.readClock(); err != nil {
-		return err
+	if !tx.clockRead {
+		tx.clockRead = true
+		if _, err := tx.readClock(); err != nil {
+			return err
+		}
 	}
 	return tx.keepCap()
 }

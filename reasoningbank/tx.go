@@ -23,6 +23,8 @@ type Tx struct {
 	partitions map[partitionID]*partitionChange
 	totals     map[totalKey]Totals
 	book       *ledger.Book // the changes to the ledger; nil until there are any
+
+	clockRead bool // the bank's clock has had its reading
 }
 
 // Update runs f in a transaction and commits it if f returns nil. Within f, use

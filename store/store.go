@@ -89,7 +89,7 @@ func create(path string) error {
 }
 
 func source(path string, wait time.Duration) string {
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
+	options := url.Values{"_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()),
 		"synchronous(NORMAL)",
 		"secure_delete(ON)", // what is forgotten leaves no trace in free pages

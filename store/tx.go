@@ -13,10 +13,11 @@ import (
 // errors, such as a full disk. A later statement would then be committed alone.
 type Tx struct {
 	ctx        context.Context // never ends: a transaction is short, and runs to its end
-	sql        *sql.Tx
+	conn       *sql.Conn
 	statements map[string]*sql.Stmt // closed with the transaction
 	rows       *sql.Rows            // of the latest query, which may fail while they are read
 	err        error                // the first failure
+	committed  bool
 }
 
 // Update runs f in a transaction, and commits it if f returns nil and none of its
@@ -26,23 +27,43 @@ func (db *DB) Update(ctx context.Context, f func(*Tx) error) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	sqlTx, err := db.BeginTx(ctx, nil)
+	// A sql.Tx would start a goroutine for each query, to watch a context that never ends.
+	conn, err := db.Conn(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", Classify(err))
 	}
-	defer sqlTx.Rollback() //nolint:errcheck // it does nothing after a commit
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
+		return fmt.Errorf("begin: %w", Classify(err))
+	}
+	tx := &Tx{ctx: ctx, conn: conn, statements: map[string]*sql.Stmt{}}
+	defer tx.end()
 
-	tx := &Tx{ctx: ctx, sql: sqlTx, statements: map[string]*sql.Stmt{}}
 	if err := f(tx); err != nil {
 		return Classify(err)
 	}
 	if err := tx.failure(); err != nil {
 		return err
 	}
-	if err := sqlTx.Commit(); err != nil {
+	if _, err := conn.ExecContext(ctx, "COMMIT"); err != nil {
 		return fmt.Errorf("commit: %w", Classify(err))
 	}
+	tx.committed = true
 	return nil
+}
+
+// end frees what the transaction holds, and undoes it unless it was committed. Its
+// errors would only repeat the one that ended the transaction.
+func (tx *Tx) end() {
+	if tx.rows != nil {
+		_ = tx.rows.Close()
+	}
+	for _, stmt := range tx.statements {
+		_ = stmt.Close()
+	}
+	if !tx.committed {
+		_, _ = tx.conn.ExecContext(tx.ctx, "ROLLBACK")
+	}
 }
 
 // Exec runs a statement that returns no rows.
@@ -80,7 +101,7 @@ func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
 	if stmt, ok := tx.statements[query]; ok {
 		return stmt, nil
 	}
-	stmt, err := tx.sql.PrepareContext(tx.ctx, query)
+	stmt, err := tx.conn.PrepareContext(tx.ctx, query)
 	if err != nil {
 		return nil, tx.fail(err)
 	}
