@@ -49,9 +49,9 @@ func (line exportLine) isExcludedBy(x Excluder) bool {
 	case line.Lesson != nil:
 		return x.ExcludesLesson(*line.Lesson)
 	case line.Bill != nil:
-		return x.Excludes(line.Bill.Project)
+		return x.ExcludesProject(line.Bill.Project)
 	}
-	return x.Excludes(line.Forgotten.Project)
+	return x.ExcludesProject(line.Forgotten.Project)
 }
 
 // ExportOptions tunes [Bank.Export].

@@ -25,8 +25,8 @@ type ImportOptions struct {
 
 // An Excluder knows what the user wants kept out of the bank, and out of its exports.
 type Excluder interface {
-	// Excludes reports whether a whole project is.
-	Excludes(project string) bool
+	// ExcludesProject reports whether a whole project is.
+	ExcludesProject(project string) bool
 	ExcludesTrajectory(trajectories.Trajectory) bool
 	ExcludesLesson(trajectories.Lesson) bool
 }

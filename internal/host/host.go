@@ -40,6 +40,10 @@ type Host interface {
 	// the model is always given in the project at root.
 	InstructionFiles(root string) []string
 
+	// InstructionImports returns the paths, which need not exist, of the files that the
+	// text of an instruction file pulls in.
+	InstructionImports(file, text string) []string
+
 	// PrivateDirs returns the names of the host's folders that hold the user's data.
 	PrivateDirs() []string
 

@@ -49,7 +49,6 @@ func (a *arm) newSession(past *past, pricer *pricer, project string) *routedSess
 	simulation := engine.NewSimulation(a.config, past, project)
 	simulation.Env.Unrouted = pricer.baseline
 	simulation.Env.CacheTTL = a.ttl
-	simulation.Env.Premise.Brief = true
 	cache := promptCache{ttl: a.ttl, sharedOn: pricer.baseline.Model}
 	return &routedSession{arm: a, past: past, pricer: pricer, engine: simulation, cache: cache}
 }
