@@ -45,8 +45,9 @@ func readRemark(prompt string) remark {
 }
 
 func (r *remark) react(p intent.Prompt) {
-	r.says = feedback.Of(p)
-	r.corrects, _ = p.Reaction()
+	corrects, approves := p.Reaction()
+	r.says = feedback.FromChances(corrects, approves)
+	r.corrects = corrects
 }
 
 // readTask reads a task that says nothing of a turn before it.
