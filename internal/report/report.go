@@ -29,7 +29,7 @@ type Options struct {
 
 // A Gate says what the user has excluded, and so must not be named.
 type Gate interface {
-	Excludes(dir string) bool
+	ExcludesProject(root string) bool
 	ExcludesTrajectory(trajectories.Trajectory) bool
 	ExcludesLesson(trajectories.Lesson) bool
 }

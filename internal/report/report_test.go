@@ -97,11 +97,11 @@ func bankOf(t testing.TB, tasks ...billed) *reasoningbank.Bank {
 // A folderGate excludes one folder.
 type folderGate string
 
-func (g folderGate) Excludes(dir string) bool { return dir == string(g) }
+func (g folderGate) ExcludesProject(root string) bool { return root == string(g) }
 
-func (g folderGate) ExcludesTrajectory(t trajectories.Trajectory) bool { return g.Excludes(t.Project) }
+func (g folderGate) ExcludesTrajectory(t trajectories.Trajectory) bool { return t.Project == string(g) }
 
-func (g folderGate) ExcludesLesson(l trajectories.Lesson) bool { return g.Excludes(l.Project) }
+func (g folderGate) ExcludesLesson(l trajectories.Lesson) bool { return l.Project == string(g) }
 
 const private = "/clients/acme"
 

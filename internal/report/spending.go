@@ -125,7 +125,7 @@ func (b *builder) breakDown() {
 }
 
 func (b *builder) projectName(root string) string {
-	if b.Gate.Excludes(root) {
+	if b.Gate.ExcludesProject(root) {
 		return excludedProjects
 	}
 	return root
