@@ -42,7 +42,7 @@ func (d day) turn(prompt string, work func(), ending judge.Ending) {
 	const tokens = 30_000
 	ctx := d.t.Context()
 	d.Prompt(prompt)
-	d.sim.Play(ctx, d.Session.Now, session.Request{
+	d.sim.Play(ctx, d.Now, session.Request{
 		PromptID: d.PromptID, First: true, Text: prompt, Unrouted: d.sim.Env.Unrouted, Tokens: tokens,
 	})
 	d.Route = d.sim.State.Main.Sent
@@ -56,9 +56,9 @@ func (d day) turn(prompt string, work func(), ending judge.Ending) {
 	} else {
 		d.Done()
 	}
-	d.sim.Play(ctx, d.Session.Now, session.End{Ending: ending})
+	d.sim.Play(ctx, d.Now, session.End{Ending: ending})
 	latest := d.catchUp(d.Session)
-	d.sim.Play(ctx, d.Session.Now, session.Reading{Began: d.Session.Now, Key: latest.Key, Recap: latest.Recap})
+	d.sim.Play(ctx, d.Now, session.Reading{Began: d.Now, Key: latest.Key, Recap: latest.Recap})
 }
 
 // change returns the work of editing a file and running the tests, of which some may fail.
@@ -92,7 +92,7 @@ func month(t *testing.T, do func(day, task)) spending {
 	var spent spending
 	for i := range workingDays {
 		d := day{user: u, Session: transcripttest.New(fmt.Sprint("s", i), u.Dir), spent: &spent}
-		d.Session.Now = time.Now().AddDate(0, 0, i-workingDays)
+		d.Now = time.Now().AddDate(0, 0, i-workingDays)
 		d.sim = engine.NewSimulation(config, u.bank(), u.Project())
 		for n := i * tasksADay; n < (i+1)*tasksADay; n++ {
 			part := parts[n%len(parts)]

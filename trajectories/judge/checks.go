@@ -89,7 +89,7 @@ func (a *Attempt) blame(r run) blame {
 		return blameUnmended
 	case a.edits == 0 || a.expectsFailure():
 		return blameExpected
-	case r.ids().within(before.Faults) && !(len(r.faults) == 0 && before.wouldHaveShown(r)):
+	case r.ids().within(before.Faults) && (len(r.faults) > 0 || !before.wouldHaveShown(r)):
 		return blameOlder
 	case disclaims(a.Answer):
 		return blameUnclear
@@ -108,7 +108,7 @@ func (a *Attempt) wasToMend(r run) bool {
 	switch {
 	case p.wantsFailingTest || p.setsAside:
 		return false
-	case a.edits > 0 && r.ids().shared(a.background.Owed) > 0 && !(a.changedOnlyTests() && !a.background.Retry):
+	case a.edits > 0 && r.ids().shared(a.background.Owed) > 0 && (a.background.Retry || !a.changedOnlyTests()):
 		return true
 	case a.edits > 0 && (p.asksToMend || p.reportsFault) && r.isAbout(p.subject):
 		return true

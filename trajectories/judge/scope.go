@@ -28,7 +28,7 @@ func (s *scope) add(args []string) {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		families, _ := target(arg)
 		switch isFlag := strings.HasPrefix(arg, "-"); {
-		case isFlag && !(hasValue && shellargs.Listed(picking, name)), shellargs.Listed(". ./... run", arg):
+		case isFlag && (!hasValue || !shellargs.Listed(picking, name)), shellargs.Listed(". ./... run", arg):
 		case families != 0 && i < 2 && !strings.ContainsAny(arg, "./"):
 			s.Tool = s.Tool*31 + hash(arg)
 		default:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -197,7 +198,7 @@ func checkResume(t *testing.T, path string, text []byte, cut int) {
 	write(t, path, text)
 	rest, _ := read(t, path, from)
 	want, _ := read(t, path, turns.Position{})
-	got := append(settled, rest...)
+	got := slices.Concat(settled, rest)
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(turns.Turn{}, "Resume"), cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("cut at %d: %s", cut, diff)
 	}
