@@ -44,6 +44,8 @@ const (
 	answerBills = 120
 	// fewTurns is the number below which an answer comes with a caution.
 	fewTurns = 50
+	// smallBank is the number of trajectories below which the rest of a report takes next to no time.
+	smallBank = 1000
 )
 
 func (r Result) answer() answer {
@@ -117,6 +119,17 @@ func (t Tuner) Line(ctx context.Context) (string, error) {
 		return kept.line(setting.inForce(t.Config)), nil
 	}
 	return t.FreshLine(ctx)
+}
+
+// Prepare does the replay that the next [Tuner.Line] would need, for a caller that nobody
+// waits for. It leaves a small bank alone: there a report has time for a fresh answer.
+func (t Tuner) Prepare(ctx context.Context) error {
+	m, err := t.Bank.Metrics(ctx, "", time.Time{})
+	if err != nil || m.Count < smallBank {
+		return err
+	}
+	_, err = t.Line(ctx)
+	return err
 }
 
 // standsAt reports whether an answer still holds, given when the latest task began.

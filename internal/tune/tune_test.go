@@ -249,3 +249,19 @@ func TestTheLineIsKeptUntilItFallsBehind(t *testing.T) {
 	tuner.Agent = nil // a replay would need it
 	testenv.Equal(t, "the kept line", line(), want)
 }
+
+func TestPrepareSparesTheReportOfALargeBankItsReplay(t *testing.T) {
+	tuner := tunerOf(t, history(2, opus)...)
+	kept := func() bool {
+		must(t, tuner.Prepare(t.Context()))
+		names, err := tuner.Bank.CursorNames(t.Context(), "tune")
+		must(t, err)
+		return len(names) > 0
+	}
+	testenv.Equal(t, "an answer is kept in a small bank", kept(), false)
+
+	edit := trajectories.Trajectory{Kind: trajectories.KindEdit, Project: here, Task: "an edit", Time: monday}
+	_, err := tuner.Bank.Record(t.Context(), slices.Repeat([]trajectories.Trajectory{edit}, 1000)...)
+	must(t, err)
+	testenv.Equal(t, "an answer is kept in a large bank", kept(), true)
+}
