@@ -27,6 +27,8 @@ type Reading struct {
 	Turns []turns.Turn
 	// Complete is false if time ran out before all was read.
 	Complete bool
+	// Private says that the latest turn of the main loop reached into an excluded folder.
+	Private bool
 
 	endsUnstored bool
 }
@@ -44,6 +46,7 @@ func (r *Reading) add(tx *reasoningbank.Tx, c candidate) error {
 	if err != nil {
 		return err
 	}
+	r.Private = c.Private
 	r.endsUnstored = !stored || !c.admitted
 	if !r.endsUnstored {
 		c.Trajectory = t
