@@ -16,8 +16,8 @@ import (
 
 // How much one transaction stores, so that it holds the lock only briefly.
 const (
-	batchTurns    = 200
-	batchRequests = 5000
+	batchTurns    = 500
+	batchRequests = 10_000
 )
 
 // A batch is what one transaction stores.

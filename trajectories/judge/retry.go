@@ -27,7 +27,7 @@ type Recap struct {
 
 // NewRecap returns the recap of a turn of which only the prompt is known.
 func NewRecap(prompt string, retry bool) Recap {
-	return Recap{Retry: retry, Topic: readTask(prompt).subject}
+	return Recap{Retry: retry, Topic: subjectOf(ownWords(prompt))}
 }
 
 // With returns the recap along with what a reading of the turn's transcript showed.
