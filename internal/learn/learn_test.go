@@ -288,7 +288,7 @@ func TestImportedTurnsAreNotCountedAgain(t *testing.T) {
 func TestInterruptedOrRacedGivesTheSameBank(t *testing.T) {
 	dir, folder := t.TempDir(), t.TempDir()
 	s := transcripttest.New("s", dir)
-	for i := range 200 {
+	for i := range 300 { // more than one transaction stores
 		s.Prompt(fmt.Sprint("task ", i)).Pass("go test", "ok").Done().Prompt("that didn't work").Done()
 	}
 	s.Save(t, folder)
