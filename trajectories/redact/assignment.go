@@ -39,6 +39,10 @@ func linkAfter(s string, name span) (link, int) {
 		return apart, name.end + len("'s ")
 	case strings.HasPrefix(after, ">") && opensTag(s, name):
 		return element, skip(s, name.end+1, space)
+	case strings.HasPrefix(after, " ") && opensTag(s, name):
+		if n := strings.Index(upTo(after, 0, reach/4), `">`); n >= 0 { // past its attributes
+			return element, skip(s, name.end+n+len(`">`), space)
+		}
 	}
 	if l, start := operatorAt(s, i); start > i {
 		if s[i:start] == "=" && i == name.end {
@@ -137,7 +141,7 @@ func assignedValue(s string, name span, k kind) span {
 	case l == tight && !isQuoted(s, v):
 		return settingValue(s, name, v)
 	case l == option:
-		return when(k == password || unwordly(text), v)
+		return when((k == password || unwordly(text)) && s[start] != '(', v)
 	case isQuoted(s, v) && (l >= assigned || k == password || looksSecret(text)):
 		return v
 	}

@@ -167,10 +167,15 @@ func toLower(buffer *[longestKeyword]byte, word string) ([]byte, bool) {
 // listed reports whether word is one of the words of list, in any letter case.
 // The list has one blank between words.
 func listed(word, list string) bool {
-	for w := range strings.SplitSeq(list, " ") {
-		if len(w) == len(word) && strings.EqualFold(w, word) {
+	start := 0
+	for end := range len(list) + 1 {
+		if end < len(list) && list[end] != ' ' {
+			continue
+		}
+		if end-start == len(word) && strings.EqualFold(list[start:end], word) {
 			return true
 		}
+		start = end + 1
 	}
 	return false
 }

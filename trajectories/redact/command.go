@@ -135,7 +135,7 @@ func (c *command) shortFlagValue(s string, flag span, next int) span {
 		return span{}
 	}
 	// Flags may be run together, as in -su; the last one takes the next word.
-	const mostJoined = 5
+	const mostJoined = 8
 	first := letters(name[:1])
 	last := uint64(0)
 	if len(name) <= mostJoined && only(name, letter) && next > flag.end {

@@ -57,7 +57,7 @@ func passwordBeforeHost(s string, at int) span {
 	host := upTo(s, at, longestLogin)[at+1:]
 	switch s[user.end] {
 	case ':':
-		isAddress := listed(user.of(s), "mailto email e-mail mail sip from to cc author user git npm jsr pkg docker")
+		isAddress := listed(user.of(s), "mailto email e-mail mail sip from to cc author git npm jsr pkg docker")
 		isAddress = isAddress || is(s[user.start], digit) // a time before a shell's prompt
 		return when(isServer(host) || !isAddress && isHostName(host) && !isMailDomain(host, secret.of(s)), secret)
 	case '/':

@@ -24,7 +24,7 @@ var endings = [...]struct {
 }{
 	{"password", password}, {"passwd", password}, {"pswd", password}, {"pword", password}, {"passw", password},
 	{"passphrase", password}, {"passcode", password}, {"pwd", password}, {"pw", password}, {"psw", password},
-	{"psk", password}, {"_pass", password}, {"masterauth", password},
+	{"passwrd", password}, {"psk", password}, {"_pass", password}, {"masterauth", password},
 	{"secret", token}, {"token", token}, {"credential", token}, {"credentials", token}, {"_auth", token},
 	{"apikey", token}, {"accesskey", token}, {"secretkey", token}, {"privatekey", token}, {"accountkey", token},
 	{"key_base", token}, {"key", maybe}, {"auth", maybe}, {"pass", clipped},

@@ -34,7 +34,7 @@ func signInOperand(s string, verb span) span {
 	const programs = "vault bao operator cargo snyk bw"
 	const shortestWord = 10
 	program := wordBefore(s, verb.start, " ")
-	if program == "" || listed(program, joining) {
+	if program == "" || !is(byteAt(s, verb.end), blank) || listed(program, joining) {
 		return span{}
 	}
 	for v := range operands(s, verb.end) {
@@ -99,8 +99,9 @@ func afterEndpoint(s string, colon int) span {
 	if !strings.HasPrefix(s[colon:], "://") {
 		return span{}
 	}
+	s = upTo(s, colon, reach/2)
 	position := 0
-	for v := range operands(s, value(s, colon).end) {
+	for v := range operands(s, colon+max(0, strings.IndexByte(s[colon:], ' '))) {
 		position++
 		if position == 2 {
 			return when(isGenerated(v.of(s)), v)

@@ -140,6 +140,18 @@ func afterUsualUser(s string, user span) span {
 	return when(looksSecret(v.of(s)), v)
 }
 
+// afterMailAddress finds the password in "bob@example.com / …". at is the index of the @.
+func afterMailAddress(s string, at int) span {
+	end := skip(upTo(s, at, reach/4), at+1, wordByte|dot)
+	start := skipAny(upTo(s, end, len(" / ")), end, " /:|")
+	if !strings.Contains(s[at:end], ".") || strings.Trim(s[end:start], " ") == "" {
+		return span{}
+	}
+	v, _ := candidate(s, start)
+	v = trimEnd(s, v, ".,)")
+	return when(looksChosen(v.of(s), false), v)
+}
+
 func endsClause(rest string) bool {
 	return rest == "" || oneOf(rest[0], "\r\n.,;") || strings.HasPrefix(rest, " and ")
 }

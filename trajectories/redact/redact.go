@@ -4,7 +4,8 @@
 // JWT, a private key, a long random token, a card number. The other is its place
 // in a structure: the value of a name that means a secret, in any of the usual
 // formats; the credentials in a connection string; a program's password flag or
-// piped input; a sentence that gives a password, in several languages.
+// piped input; a sentence that gives a password, in several languages. Failing
+// those, it takes a word that looks like a password and stands near such a name.
 //
 // It spares git hashes, UUIDs, paths and identifiers, which carry a task's
 // meaning. A secret that looks like a word or a hash and that nothing introduces
@@ -52,6 +53,8 @@ type scanner struct {
 	text   string
 	hidden []bool // for each byte of text; nil until a secret is found
 
+	guesses []guess // hidden at the end, unless a format has given their cue a value
+
 	command  command  // what has been seen of the shell command in hand
 	manifest manifest // the YAML document in hand
 	blockEnd int      // blocks of lines are read up to here, and not again
@@ -79,6 +82,7 @@ func (sc *scanner) scan() {
 			i++
 		}
 	}
+	sc.hideGuesses()
 }
 
 // withoutEscape leaves out the end of a \n or a %20 that runs into a word.
@@ -106,16 +110,23 @@ func (sc *scanner) word(word span) {
 		sc.hide(word)
 		return
 	}
-	if k := kindOf(s, word); k != harmless {
+	k := kindOf(s, word)
+	if k != harmless {
 		sc.secretName(word, k)
 	}
 	if s[word.start] == '-' {
 		sc.hide(sc.command.flagValue(s, word))
 	}
 	var buffer [longestKeyword]byte
-	if lowered, ok := toLower(&buffer, word.of(s)); ok {
+	lowered, ok := toLower(&buffer, word.of(s))
+	if ok {
 		sc.keyword(word, lowered)
 		sc.command.notice(lowered)
+	}
+	if k == password || k == token || speaksOfSecrets(lowered) {
+		if secret := secretNear(s, word, k == password); secret.found() {
+			sc.guesses = append(sc.guesses, guess{cue: word, secret: secret})
+		}
 	}
 }
 
@@ -184,6 +195,7 @@ func (sc *scanner) punctuation(i int) {
 		sc.hide(afterEndpoint(s, i))
 	case '@':
 		sc.hide(passwordBeforeHost(s, i))
+		sc.hide(afterMailAddress(s, i))
 	case '<':
 		sc.hide(sc.command.hereText(s, i))
 	case '/':

@@ -54,7 +54,7 @@ var formats = []string{
 	"| user | NAME |\n|:--|:--|\n| bob | VALUE |",
 	"Setting | Value\n--- | ---\nHost | db\nNAME | VALUE",
 	"staging NAME | VALUE | rotated in May",
-	"INSERT INTO users (id, NAME, role) values (f(1, 2), 'VALUE', 'admin'), (2, 'VALUE', 'guest');",
+	"INSERT INTO users (id, NAME, role) values (f(1, 2), 'VALUE', 'clerk'), (2, 'VALUE', 'guest');",
 	`page.locator('input[name="NAME"]').fill('VALUE')`,
 	"user,NAME,role\nbob,VALUE,admin",
 	"- **NAME:** VALUE",
@@ -129,6 +129,8 @@ var places = []string{
 	`dotnet user-secrets set "Db:Main" "VALUE"`,
 	"net user bob VALUE /add",
 	"AUTH default VALUE",
+	"user:VALUE@db/shop",
+	"Set-Account -NewPassword (ConvertTo-SecureString -String 'VALUE' -AsPlainText)",
 	"use VALUE as the admin password",
 	"I changed the password to VALUE yesterday",
 }
@@ -166,6 +168,27 @@ func TestAnyPasswordInAnyPlace(t *testing.T) {
 			wantOnlyTheValueMasked(t, format, "", secret)
 		}
 	})
+}
+
+func TestAPasswordNearItsNameInAnUnknownFormat(t *testing.T) {
+	for _, format := range []string{
+		"<td>Password</td><td>VALUE</td>",
+		`<password type="plain">VALUE</password>`,
+		"### Password\nVALUE",
+		"secrets:\n  db: VALUE",
+		`config.set(:password, "VALUE")`,
+		`mysqli_connect("localhost", "app", "VALUE", "shop");`,
+		"SET PASSWORD FOR bob = 'VALUE';",
+		"vercel env add DB_PASSWORD production <<< VALUE",
+		"connect hr/VALUE",
+		"try admin:VALUE on staging",
+		"use test@example.com / VALUE to get in",
+	} {
+		for _, secret := range []string{"Tr0ub4dor9x", "Winter2031!", "blue-Horse-42"} {
+			got := redact.String(strings.Replace(format, "VALUE", secret, 1))
+			testenv.Equal(t, "redacted", got, strings.Replace(format, "VALUE", redact.Mask, 1))
+		}
+	}
 }
 
 func TestAHarmlessNameKeepsItsValue(t *testing.T) {

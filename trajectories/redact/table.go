@@ -29,7 +29,8 @@ func (sc *scanner) table(name span) {
 	isRule := hasNext && isRuleRow(below.of(s))
 	if separator == '|' && after < line.end && byteAt(s, after+1) != '|' {
 		isRow := strings.HasPrefix(strings.TrimSpace(before), "|") || followsRule(s, line)
-		if isRow || isRule || !isPipeline(s[after:line.end]) {
+		mayBeRow := line.end-line.start < reach && !isPipeline(s[after:line.end])
+		if isRow || isRule || mayBeRow {
 			sc.cellsBeside(span{after, line.end}, isRule || !isRow)
 		}
 	}
