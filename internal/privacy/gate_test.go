@@ -90,11 +90,13 @@ func TestAnUnreadableListRefusesEverything(t *testing.T) {
 	misspelt := m.rules()
 	misspelt.Unreadable = true
 	for name, rules := range map[string]privacy.Rules{
-		"a misspelt key":  misspelt,
-		"a relative path": m.rules("clients"),
-		"an empty entry":  m.rules("~/clients", ""),
-		"an unset name":   m.rules("$CLIENTS/acme"),
-		"another's home":  m.rules("~other/clients"),
+		"a list in one entry": m.rules("~/clients, ~/shop"),
+		"choices in braces":   m.rules("~/{clients,shop}"),
+		"a misspelt key":      misspelt,
+		"a relative path":     m.rules("clients"),
+		"an empty entry":      m.rules("~/clients", ""),
+		"an unset name":       m.rules("$CLIENTS/acme"),
+		"another's home":      m.rules("~other/clients"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := privacy.New(rules)

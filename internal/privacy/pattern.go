@@ -30,11 +30,27 @@ func (r Rules) parse(entry string) (pattern, error) {
 	if !filepath.IsAbs(expanded) {
 		return pattern{}, errors.New("is not an absolute path: start it with / or ~/")
 	}
+	if holdsList(expanded) && !exists(expanded) {
+		return pattern{}, errors.New("looks like several folders: give each as an entry of its own")
+	}
 	expanded = filepath.Clean(expanded)
 	for filepath.Base(expanded) == anyDepth {
 		expanded = filepath.Dir(expanded)
 	}
 	return pattern{written: entry, path: expanded, names: split(expanded)}, nil
+}
+
+// holdsList reports whether an entry is written as "~/a, ~/b" or "~/{a,b}". As one
+// path it would match nothing, and keep nothing out.
+func holdsList(entry string) bool {
+	_, inBraces, _ := strings.Cut(entry, "{")
+	if choices, _, closed := strings.Cut(inBraces, "}"); closed && strings.Contains(choices, ",") {
+		return true
+	}
+	parts := strings.FieldsFunc(entry, func(r rune) bool { return strings.ContainsRune(",;: ", r) })
+	return slices.ContainsFunc(parts[1:], func(part string) bool {
+		return strings.HasPrefix(part, "~/") || filepath.IsAbs(part)
+	})
 }
 
 // expand replaces a leading ~, a leading %NAME%, $NAME and ${NAME} in a path.
