@@ -29,16 +29,24 @@ func (e *Engine) Checkout() reasoningbank.Checkout {
 	}
 }
 
-// instructions returns what the host tells every model in a checkout.
+// instructions returns what the host tells every model in a checkout: the text of its
+// instruction files, and of those that they import.
 func (e *Engine) instructions(top string) string {
+	const maxPaths = 200
 	var all []string
-	for _, path := range e.Host.InstructionFiles(top) {
-		text, err := readInstructions(path)
+	paths := e.Host.InstructionFiles(top)
+	for i := 0; i < len(paths); i++ {
+		text, err := readInstructions(paths[i])
 		if err != nil {
 			e.Log.Debug("instructions were not read", "error", textio.Plain(err))
 			continue
 		}
 		all = append(all, text)
+		for _, imported := range e.Host.InstructionImports(paths[i], text) {
+			if len(paths) < maxPaths && !slices.Contains(paths, imported) {
+				paths = append(paths, imported)
+			}
+		}
 	}
 	return strings.Join(all, "\n\n")
 }
