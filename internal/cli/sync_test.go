@@ -121,18 +121,21 @@ func (m teamMachine) filesWith(text string) (names []string) {
 	return names
 }
 
-func (m teamMachine) route(task string) routing.Route {
+// teamTask is the task on which one member's outcomes are to teach the others.
+const teamTask = "implement the retry logic for the payment client"
+
+func (m teamMachine) route() routing.Route {
 	m.t.Helper()
 	var answer routing.Answer
-	testenv.Equal(m.t, "decode", json.Unmarshal([]byte(m.run("route", task, "--json")), &answer), nil)
+	testenv.Equal(m.t, "decode", json.Unmarshal([]byte(m.run("route", teamTask, "--json")), &answer), nil)
 	return answer.Route
 }
 
 func TestOneMembersOutcomesChangeAnothersRouteWithNoTextOnTheServer(t *testing.T) {
-	const mark, task = "zebrafinch", "implement the retry logic for the payment client"
+	const mark = "zebrafinch"
 	server := newTeamServer(t)
 	veteran, newcomer, sceptic := server.machine("veteran"), server.machine("newcomer"), server.machine("sceptic")
-	untaught := newcomer.route(task)
+	untaught := newcomer.route()
 
 	veteran.says("sync", "sync is off")
 	veteran.says("sync enable --named", "It sends numbers only")
@@ -157,14 +160,14 @@ func TestOneMembersOutcomesChangeAnothersRouteWithNoTextOnTheServer(t *testing.T
 	for _, m := range []teamMachine{newcomer, sceptic} {
 		m.says("sync enable", "router sync trust veteran")
 		m.says("sync", "Received: trajectories 40,")
-		if m.route(task) == untaught {
+		if m.route() == untaught {
 			t.Errorf("the veteran's outcomes left the route at %v", untaught)
 		}
 		testenv.Equal(t, "files with the text", m.filesWith(mark), nil)
 	}
 	sceptic.says("sync distrust veteran", "Removed 40 outcomes")
 	sceptic.says("sync", "Received: trajectories 0,")
-	testenv.Equal(t, "the sceptic's route", sceptic.route(task), untaught)
+	testenv.Equal(t, "the sceptic's route", sceptic.route(), untaught)
 	sceptic.says("report --team", "The team spent $40.00 on 40 tasks")
 	sceptic.says("report --team", "veteran")
 
@@ -183,5 +186,5 @@ func TestOneMembersOutcomesChangeAnothersRouteWithNoTextOnTheServer(t *testing.T
 	newcomer.says("sync", "forgotten 40.")
 	testenv.Equal(t, "the server holds the erased text", strings.Contains(server.rowsOf("veteran"), mark), false)
 	testenv.Equal(t, "files with the erased text", newcomer.filesWith(mark), nil)
-	testenv.Equal(t, "the route once the outcomes are erased", newcomer.route(task), untaught)
+	testenv.Equal(t, "the route once the outcomes are erased", newcomer.route(), untaught)
 }

@@ -45,7 +45,7 @@ func (p Project) Erase(ctx context.Context, s *Server, e Erasure) ([]Erased, err
 	for _, from := range logs {
 		erased, err := p.eraseIn(ctx, s, from, e)
 		if errors.Is(err, errNoGrant) {
-			return all, fmt.Errorf("only %s and the owner of the team bank can erase its records: %w", from.Source, err)
+			return all, fmt.Errorf("only %s and the owner of the team bank can erase its records", from.Source)
 		} else if err != nil {
 			return all, err
 		}
