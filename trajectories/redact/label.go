@@ -24,7 +24,8 @@ func labelledPair(s string, label span) span {
 		v = trimEnd(s, span{v.start + len(user) + 1, v.end}, ".,")
 		return when(!placeholder(v.of(s)) && !describes(v.of(s)), v)
 	}
-	if !listed(label.of(s), passwordLabels) || !followsUserLabel(s, label) {
+	isTestResult := label.of(s) == "PASS"
+	if isTestResult || !listed(label.of(s), passwordLabels) || !followsUserLabel(s, label) {
 		return span{}
 	}
 	if isQuoted(s, v) {

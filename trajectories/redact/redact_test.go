@@ -157,6 +157,7 @@ var harmless = []string{
 	"kind: ConfigMap\ndata:\n  level: debug",
 	"hash the password with Argon2id or PBKDF2WithHmacSHA256, as in TestLogin3 and 3f9c2ab",
 	"the token count of claude-opus-4-5 is off in parseV2Usage; password reset in fix/reset-2 for ENG-1234",
+	"ID: 180431de\n--- PASS: TestE2E_Commit (0.1s)",
 	"cat password | base64 -d\necho $X | grep token | sha256sum",
 	"vault login fails on error404x; vault login -method=oidc role=dev2; docker login registry2.example.com",
 	"fix login: OAuth2Client; the secret set in CI has DEBUG=1; id: 3 p: 0.05",
