@@ -66,6 +66,8 @@ func TestAnExcludeThatCannotBeReadIsNoted(t *testing.T) {
 		`{"exlude": ["~/clients"]}`:                  true,
 		`{"exculde": ["~/clients"]}`:                 true,
 		`{"bank": {"exclude": ["~/clients"]}}`:       true,
+		`{"privacy": {"exclude": ["~/clients"]}}`:    true,
+		`{"exclude": "~/a", "exclude" : "~/b"}`:      true,
 	} {
 		if got := mustRead(t, text).ExcludeUnreadable; got != want {
 			t.Errorf("%s: unreadable is %t, want %t", text, got, want)

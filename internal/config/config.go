@@ -13,7 +13,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"example.com/router/internal/textio"
 	"example.com/router/reasoningbank"
@@ -122,7 +121,9 @@ func Read(base routing.Policy, r io.Reader) (Config, error) {
 		return c, locate(data, err)
 	}
 	entry{config: &c, raw: whole}.apply(c.file())
-	c.ExcludeUnreadable = slices.ContainsFunc(c.dropped, meantToExclude)
+	if countExcludes(whole) > 1 {
+		entry{config: &c, path: excludeKey}.drop(errors.New("it is written more than once"))
+	}
 	return c, nil
 }
 

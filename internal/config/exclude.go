@@ -1,6 +1,8 @@
 package config
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -32,6 +34,16 @@ func parseExcluded(s string) (string, error) {
 		return "", fmt.Errorf("%q must be an absolute path, or start with ~/ or a variable", folder)
 	}
 	return folder, nil
+}
+
+// countExcludes returns how often exclude is a key in some JSON, at any depth.
+func countExcludes(raw json.RawMessage) (n int) {
+	for _, after := range bytes.Split(raw, []byte(`"`+excludeKey+`"`))[1:] {
+		if bytes.HasPrefix(bytes.TrimSpace(after), []byte(":")) {
+			n++
+		}
+	}
+	return n
 }
 
 // meantToExclude reports whether a dropped entry was a part of exclude, or looks

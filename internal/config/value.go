@@ -63,6 +63,9 @@ func (e entry) drop(err error) {
 	}
 	e.config.Problems = append(e.config.Problems, textio.OneLine(fmt.Sprintf("%s is ignored: %v", name, err)))
 	e.config.dropped = append(e.config.dropped, e.path)
+	if meantToExclude(e.path) || countExcludes(e.raw) > 0 {
+		e.config.ExcludeUnreadable = true
+	}
 }
 
 // decode reads an entry as a T.
