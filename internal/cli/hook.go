@@ -34,6 +34,7 @@ It never exits with 2, which Claude Code would take as an order to block.`,
 }
 
 func (c *console) answerEvent(ctx context.Context, _ []string) error {
+	c.engine.WhenIdle = c.prepareTuneAnswer
 	answer, err := c.host.Handle(ctx, c.engine, c.Stdin)
 	if err != nil {
 		return err

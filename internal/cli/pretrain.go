@@ -51,10 +51,7 @@ taken out before anything is stored.`,
 }
 
 func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
-	// Nearly all that it allocates is soon garbage, and its heap is a few megabytes.
-	const gcPercent = 400
-	debug.SetGCPercent(gcPercent)
-
+	collectSeldom()
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	bar := ui.NewBar(c.Stderr, c.Getenv)
@@ -89,6 +86,13 @@ func (c *console) pretrain(ctx context.Context, opts learn.Options) error {
 			p.Text(ui.Plain, "%s", result.Tune)
 		}
 	})
+}
+
+// collectSeldom trades memory for time, in a command whose heap is a few megabytes and
+// nearly all of whose allocations are soon garbage.
+func collectSeldom() {
+	const gcPercent = 400
+	debug.SetGCPercent(gcPercent)
 }
 
 // A pretrainResult is what was learned, and what the user may want to do next.

@@ -85,6 +85,7 @@ from the current one alone.`,
 }
 
 func (c *console) buildReport(ctx context.Context, o reportOptions) (report.Report, error) {
+	collectSeldom()
 	tuner, err := tune.For(ctx, c.engine)
 	if err != nil {
 		return report.Report{}, err

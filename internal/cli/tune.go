@@ -53,6 +53,7 @@ straight after pretrain, sends nothing, and changes no setting without --apply.`
 }
 
 func (c *console) tune(ctx context.Context, o tuneOptions) error {
+	collectSeldom()
 	tuner, err := tune.For(ctx, c.engine)
 	if err != nil {
 		return err
@@ -152,4 +153,13 @@ func printTunedTurns(p *ui.Page, o tune.Option) {
 		t.Row(ui.Plain, turn.Time.Local().Format("2006-01-02 15:04"), string(turn.Phase), turn.Short(), turn.Session)
 	}
 	p.Table(&t)
+}
+
+// prepareTuneAnswer spares the next report its replay.
+func (c *console) prepareTuneAnswer(ctx context.Context) error {
+	tuner, err := tune.For(ctx, c.engine)
+	if err != nil {
+		return err
+	}
+	return tuner.Prepare(ctx)
 }

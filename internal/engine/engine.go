@@ -44,6 +44,9 @@ type shared struct {
 	Getenv func(string) string
 	Now    func() time.Time
 
+	// WhenIdle, if set, is called between turns, once the bank has learned from the last.
+	WhenIdle func(context.Context) error
+
 	UserHome string // the user's home folder
 	Home     string // the router's folder, which holds the bank
 

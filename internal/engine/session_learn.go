@@ -33,9 +33,22 @@ func (s *Session) Idle(ctx context.Context) (answer Answer) {
 			return s.catchUp(ctx)
 		}
 		answer.Questions, err = s.learn(ctx)
+		if err == nil {
+			s.upkeep(ctx)
+		}
 		return err
 	})
 	return answer
+}
+
+// upkeep runs the engine's WhenIdle. Its work can wait, so a failure is only logged.
+func (s *Session) upkeep(ctx context.Context) {
+	if s.engine.WhenIdle == nil || !s.config.Enabled || !s.engine.HasBank() {
+		return
+	}
+	if err := s.engine.WhenIdle(ctx); err != nil {
+		s.engine.Log.WarnContext(ctx, "the upkeep between turns failed", "error", err)
+	}
 }
 
 // Judged takes in what came of one of those questions.
@@ -113,10 +126,10 @@ func (e *Engine) readSession(ctx context.Context, id string, state session.State
 	if err != nil || !reading.Complete {
 		return reading, err
 	}
+	event.Private = reading.Private
 	if turn, ok := reading.Latest(); ok {
 		event.Key = turn.Key
 		event.Recap = turn.Recap
-		event.Private = turn.Private
 	}
 	return reading, e.Sessions().Update(id, func(state session.State) (session.State, []session.Entry) {
 		state, _ = session.Step(ctx, session.Env{Now: e.Now()}, state, event)
