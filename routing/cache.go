@@ -62,6 +62,9 @@ func (s Switch) String() string {
 	if s.Made {
 		verdict = "changed"
 	}
+	if s.Made && s.Cost() == 0 {
+		return fmt.Sprintf("%s to %s loses nothing (%s)", s.From, s.To, s.Reason)
+	}
 	var span string
 	if s.Turns > 0 {
 		span = fmt.Sprintf(" over %.1f turns", s.Turns)

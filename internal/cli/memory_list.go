@@ -173,9 +173,7 @@ func printMemories(p *ui.Page, m memories, withProject bool) {
 		const shown = 240 // bytes
 		var table ui.Table
 		for _, l := range m.Lessons {
-			if len(l.Text) > shown {
-				l.Text = textio.Clip(l.Text, shown) + "…"
-			}
+			l.Text = textio.Shorten(l.Text, shown)
 			table.Row(ui.Plain, l.ID, l.describe(l.Time), string(l.Kind), label(l.Project, l.Text))
 		}
 		p.Table(&table)

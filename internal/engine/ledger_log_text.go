@@ -67,7 +67,7 @@ func (l LogEntry) Details() []string {
 	const maxTask = 70 // bytes
 	var lines []string
 	if l.Task != "" {
-		lines = append(lines, "task: "+textio.Clip(textio.OneLine(l.Task), maxTask))
+		lines = append(lines, "task: "+textio.Shorten(textio.OneLine(l.Task), maxTask))
 	}
 	why := l.Source.String()
 	if l.Reason != "" {

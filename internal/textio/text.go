@@ -27,6 +27,14 @@ func Clip(s string, n int) string {
 	return s[:n]
 }
 
+// Shorten is like [Clip] for a text that a person reads: it marks a cut with an ellipsis.
+func Shorten(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return Clip(s, n) + "…"
+}
+
 // Printable drops the characters of s that a terminal would obey instead of
 // showing: escapes, other controls and changes of direction. Line feeds and tabs
 // stay.
