@@ -51,6 +51,8 @@ func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding
 	if len(files) > 0 && failed && t.Verdict.Sign == trajectories.SignRevert {
 		add(trajectories.LessonPitfall, "", files, true)
 	}
+	// Work that the user found fault with may have left a check failing that always did.
+	byUser := t.Verdict.Sign == trajectories.SignCorrection || t.Verdict.Sign == trajectories.SignDiscarded
 	for _, c := range lastChecks(t.Steps) {
 		passed := c.outcome == trajectories.Success
 		if passed && !succeeded || !passed && !failed {
@@ -60,7 +62,7 @@ func findings(t *trajectories.Trajectory, threshold float64) map[subject]finding
 		if len(files) == 0 {
 			continue
 		}
-		add(trajectories.LessonPitfall, c.command, files, !passed)
+		add(trajectories.LessonPitfall, c.command, files, !passed && !byUser)
 		if !passed || c.failedBefore {
 			add(trajectories.LessonFix, c.command, files, passed)
 		}

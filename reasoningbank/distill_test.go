@@ -88,6 +88,12 @@ func TestWhatATrajectoryTeaches(t *testing.T) {
 			change: func(t *attempt) { *t = loginFix(trajectories.Failure) },
 			want:   []string{pitfallLesson},
 		},
+		"a correction, beside a check that may always have failed": {
+			change: func(t *attempt) {
+				*t = loginFix(trajectories.Failure)
+				t.Verdict.Sign = trajectories.SignCorrection
+			},
+		},
 		"a plain pass": {
 			change: func(t *attempt) { t.Steps.Commands = t.Steps.Commands[1:] },
 			want:   []string{checkLesson},

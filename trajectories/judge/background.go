@@ -38,7 +38,10 @@ func (a *Attempt) After(latest *Attempt) Background {
 		recap := before.Recap()
 		b.Retry = recap.correctedBy(a.prompt) || recap.retriedBy(a.prompt) ||
 			before.Ending == APIError && before.background.Retry
-		if b.Retry && recap.Checks == checksFailing || before.expectsFailure() && recap.goesOnIn(a.prompt) {
+		// A complaint about the work asks for no mending of a check that may always have failed.
+		_, why, _ := before.worstFailure()
+		beside := why == blameUnclear && recap.correctedBy(a.prompt) && a.prompt.namesChecks == 0
+		if b.Retry && recap.Checks == checksFailing && !beside || before.expectsFailure() && recap.goesOnIn(a.prompt) {
 			for _, r := range before.failing() {
 				b.Owed = b.Owed.with(r.ids(), maxFaults)
 			}

@@ -135,6 +135,12 @@ func failedTest(line string) string {
 			return testName(name)
 		}
 	}
+	// Python's unittest and pytest say so of a test that raised, or could not be set up.
+	if startsWithAny(line, "ERROR: test") && strings.HasSuffix(line, ")") ||
+		startsWithAny(line, "ERROR ") && strings.Contains(line, ".py::") {
+		_, name, _ := strings.Cut(line, " ")
+		return testName(name)
+	}
 	if name, ok := strings.CutPrefix(line, "not ok "); ok {
 		return testName(strings.TrimLeft(name, "0123456789 -"))
 	}

@@ -151,6 +151,21 @@ func TestBlameOnlyWhatTheTurnDid(t *testing.T) {
 			},
 			want: []string{"unknown", "success unbroken", "success unbroken"},
 		},
+		"corrections while an old test always fails": {
+			turns: []string{
+				"add a discount to the cart / cart.go / fail TestLegacy",
+				"no, that is wrong, it should be ten percent / cart.go / fail TestLegacy",
+				"still wrong / cart.go / fail TestLegacy",
+			},
+			want: []string{"failure correction", "failure correction, retry", "unknown, retry"},
+		},
+		"a test raises beside one that always fails": {
+			turns: []string{
+				"rename the total / -python -m unittest => FAIL: test_old (t.T.test_old) / cart.py" +
+					" / -python -m unittest => ERROR: test_sum (t.T.test_sum)\nFAIL: test_old (t.T.test_old)",
+			},
+			want: []string{"failure checks"},
+		},
 		"an old test has the name of the first task": {
 			turns: []string{"add an export / export.go / fail TestExport", "paginate the orders / orders.go / fail TestExport"},
 			want:  []string{"unknown cleared", "success unbroken"},
