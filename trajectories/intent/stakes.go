@@ -1,6 +1,9 @@
 package intent
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // The reasons for which stakes are high.
 const (
@@ -10,100 +13,6 @@ const (
 	saidCritical = "work that is called critical"
 )
 
-// A stakesPhrase is a way to state high stakes. Its words in capitals are the groups
-// of [stakesGroup], and it is matched without the words that [isPadding] names.
-type stakesPhrase struct {
-	words  string
-	reason string
-}
-
-var stakesPhrases = [...]stakesPhrase{
-	{"PROD DOWN", outage},
-	{"PROD BROKEN", outage},
-	{"PROD SERVICE DOWN", outage},
-	{"PROD SERVICE BROKEN", outage},
-	{"PROD PART DOWN", outage},
-	{"PROD PART BROKEN", outage},
-	{"SERVICE DOWN", outage},
-	{"DOWN in PROD", outage},
-	{"BROKEN in PROD", outage},
-	{"DOWN for EVERYONE", outage},
-	{"BROKEN for EVERYONE", outage},
-	{"EVERYONE CANNOT ENTER", outage},
-	{"EVERYONE CANNOT to ENTER", outage},
-	{"EVERYONE CANNOT SERVICE", outage},
-	{"CANNOT ENTER in PROD", outage},
-	{"CANNOT ENTER in in PROD", outage},
-	{"users locked out", outage},
-	{"EVERYONE locked out", outage},
-	{"nobody can ENTER", outage},
-	{"no one can ENTER", outage},
-	{"took DOWN PROD", outage},
-	{"took PROD DOWN", outage},
-	{"broke PROD", outage},
-	{"we have INCIDENT", outage},
-	{"we have PROD INCIDENT", outage},
-	{"we INCIDENT", outage},
-	{"we in INCIDENT", outage},
-	{"middle of INCIDENT", outage},
-	{"there INCIDENT", outage},
-	{"this INCIDENT", outage},
-	{"this PROD INCIDENT", outage},
-	{"ongoing INCIDENT", outage},
-	{"INCIDENT ongoing", outage},
-	{"active INCIDENT", outage},
-	{"^ PROD INCIDENT", outage},
-	{"^ INCIDENT in PROD", outage},
-	{"^ INCIDENT $", outage},
-
-	{"LOSING ASSET", damage},
-	{"LOSING EVERYONE ASSET", damage},
-	{"LOSING user ASSET", damage},
-	{"ASSET being LOST", damage},
-	{"EVERYONE being double charged", damage},
-	{"EVERYONE being charged twice", damage},
-	{"we HACKED", damage},
-	{"we got HACKED", damage},
-	{"PROD HACKED", damage},
-
-	{"THINK HARD", thought},
-	{"THINK long and HARD", thought},
-	{"THINK this HARD", thought},
-	{"THINK about this HARD", thought},
-	{"THINK this through", thought},
-	{"THINK this over", thought},
-	{"HARD THINK", thought},
-	{"HARD thought", thought},
-	{"be extra CAREFUL", thought},
-	{"be CAREFUL here", thought},
-	{"be CAREFUL with this $", thought},
-	{"be CAREFUL ,", thought},
-	{"be CAREFUL $", thought},
-	{"take your time", thought},
-	{"lot of thought", thought},
-	{"serious thought", thought},
-	{"careful thought", thought},
-
-	{"^ this CRITICAL $", saidCritical},
-	{"^ this CRITICAL and", saidCritical},
-	{"^ this CRITICAL so", saidCritical},
-	{"^ this CRITICAL ,", saidCritical},
-	{"^ this one CRITICAL", saidCritical},
-	{"^ this urgent", saidCritical},
-	{"^ urgent $", saidCritical},
-	{"^ urgent ,", saidCritical},
-	{"mission CRITICAL", saidCritical},
-	{"safety CRITICAL", saidCritical},
-	{"business CRITICAL", saidCritical},
-	{"high stakes", saidCritical},
-	{"stakes high", saidCritical},
-	{"get this right", saidCritical},
-	{"CANNOT afford to get", saidCritical},
-	{"CANNOT afford MISTAKE", saidCritical},
-	{"CANNOT get this wrong", saidCritical},
-	{"no room for MISTAKE", saidCritical},
-}
-
 // Stakes returns why a text states that the stakes are high, such as "an outage", or
 // "" if it does not. Words that are quoted, denied, supposed or told of the past
 // state nothing.
@@ -111,18 +20,13 @@ func Stakes(text string) string { return Prompt{clauses: clauses(text)}.Stakes()
 
 // Stakes is like the function [Stakes].
 func (p Prompt) Stakes() string {
-	for n, c := range p.clauses {
-		if n > 0 && introducesQuotation(p.clauses[n-1]) {
+	for i, c := range p.clauses {
+		if i > 0 && introducesQuotation(p.clauses[i-1]) {
 			continue
 		}
-		outline := stakesOutline(c)
-		for i := range outline {
-			for _, phrase := range stakesPhrases {
-				length := phraseLength(outline[i:], phrase.words)
-				if length > 0 && !disowned(outline[:i], c.form) && !qualified(outline[i+length:]) {
-					return phrase.reason
-				}
-			}
+		signs := readSigns(c)
+		if reason := cmp.Or(statedHarm(signs), statedDemand(signs)); reason != "" {
+			return reason
 		}
 	}
 	return ""
@@ -131,132 +35,127 @@ func (p Prompt) Stakes() string {
 // introducesQuotation reports whether a clause is like "commit with the message:".
 func introducesQuotation(c clause) bool {
 	switch c.words[len(c.words)-1] {
-	case "message", "text", "title", "say", "saying", "says", "to":
+	case "message", "text", "title", "say", "saying", "says", "read", "reads", "to":
 		return c.form == request
 	}
 	return false
 }
 
-// stakesOutline returns a clause's words as a [stakesPhrase] has them, between "^"
-// and "$".
-func stakesOutline(c clause) []string {
-	// "Is the site down?" only wonders, but "why is it down?" says that it is.
-	if c.form == question && functionClass(c.body[0]) == auxiliary {
-		return nil
-	}
-	outline := []string{"^"}
-	for _, word := range c.words {
-		leadsIn := len(outline) == 1 && (word == "," || functionClass(word) == conjunction || word == "ok")
-		if !leadsIn && !isPadding(word) {
-			outline = append(outline, stakesGroup(word))
+// statedHarm looks for something broken or lost together with something live. The worse
+// the harm, the less it takes to show that it is live: "the site is down" is enough, and
+// "the site is broken" is not, unless it is broken "for everyone".
+func statedHarm(signs []sign) string {
+	const (
+		enough = 4 // points
+		reach  = 9 // words
+	)
+	for _, harm := range signs {
+		points, reason := severity(harm)
+		if points == 0 || !harm.current() {
+			continue
 		}
-	}
-	return append(outline, "$")
-}
-
-// isPadding reports whether a word may stand anywhere in a phrase.
-func isPadding(word string) bool {
-	switch word {
-	case "is", "are", "has", "been", "went", "gone", "keeps", "having", "a", "an", "the", "our", "all", "any", "on",
-		"whole", "entire", "very", "really", "super", "extremely", "completely", "totally", "currently", "still",
-		"just", "major", "security", "returning", "please":
-		return true
-	}
-	return false
-}
-
-// stakesGroup returns the group of a word, or the word itself if it is in none.
-func stakesGroup(word string) string {
-	switch word {
-	case "prod", "prods", "production", "live":
-		return "PROD"
-	case "site", "sites", "website", "platform", "checkout", "payments", "everything", "api", "service":
-		return "SERVICE"
-	case "app", "server", "servers", "database", "db", "cluster", "login", "system":
-		return "PART"
-	case "down", "offline", "unreachable", "unresponsive", "fire", "dead", "panne":
-		return "DOWN"
-	case "broken", "failing", "crashing", "crashed", "erroring", "throwing", "melting", "500ing", "500s", "502s", "503s":
-		return "BROKEN"
-	case "outage", "incident", "emergency", "sev0", "sev1", "p0", "breach":
-		return "INCIDENT"
-	case "everyone", "everybody", "customer", "customers":
-		return "EVERYONE"
-	case "cant", "cannot", "unable":
-		return "CANNOT"
-	case "log", "sign", "pay", "check", "order", "access", "buy", "place", "reach":
-		return "ENTER"
-	case "losing", "corrupting", "leaking":
-		return "LOSING"
-	case "lost", "corrupted", "leaked", "wiped":
-		return "LOST"
-	case "data", "money", "revenue", "orders", "sales":
-		return "ASSET"
-	case "hacked", "breached", "compromised":
-		return "HACKED"
-	case "think", "reason", "reflect", "consider", "analyze", "analyse":
-		return "THINK"
-	case "hard", "harder", "carefully", "deeply", "deep", "deeper", "thoroughly", "rigorously":
-		return "HARD"
-	case "careful", "thorough", "rigorous", "meticulous":
-		return "CAREFUL"
-	case "critical", "crucial", "vital", "irreversible":
-		return "CRITICAL"
-	case "mistake", "mistakes", "error", "errors":
-		return "MISTAKE"
-	case "it", "its", "thats":
-		return "this"
-	case "weve":
-		return "we"
-	case "theres":
-		return "there"
-	}
-	return word
-}
-
-// disowned reports whether the words before a phrase keep it from being stated.
-func disowned(before []string, f form) bool {
-	for i, word := range slices.Backward(before) {
-		distance := len(before) - i
-		switch word {
-		case "because", "since", "but":
-			return false
-		case ",":
-			return topic(before[1]) == "if" // a condition goes on past its commas
-		case "if", "when", "whenever", "unless", "whether", "case", "until", "suppose", "imagine", "pretend",
-			"simulate", "simulates", "sure", "ensure", "avoid", "prevent", "without", "dont", "never", "was",
-			"called", "named", "titled", "how":
-			return true
-		case "not", "no", "isnt", "neednt", "nothing", "doesnt", "didnt", "wont", "stop":
-			if distance <= 4 && !slices.Contains(before[i:], "and") {
-				return true
-			}
-		case "i", "dev", "local", "staging", "test", "preview", "my", "docs", "scroll", "move", "take", "shut":
-			if distance == 1 { // "I think hard links…", "the staging site is down"
-				return true
-			}
-		case "says", "say", "saying", "phrase", "words", "like", "that", "where", "for",
-			"about", "so", "detect", "detects", "mentions":
-			if f == request {
-				return true
+		var counted []role
+		for _, s := range signs {
+			near := max(s.at-harm.at, harm.at-s.at) <= reach
+			if near && s.current() && !slices.Contains(counted, s.role) {
+				points += exposure(s)
+				counted = append(counted, s.role)
 			}
 		}
+		if points >= enough {
+			return reason
+		}
 	}
-	return false
+	return ""
 }
 
-// qualified reports whether the words after a phrase make it a name, or put it in the past.
-func qualified(after []string) bool {
-	if len(after) == 0 {
-		return false
+// severity returns the points for the harm that a sign tells of, if any.
+func severity(s sign) (points int, reason string) {
+	if s.denied {
+		switch s.role {
+		case entering:
+			return 3, outage
+		case working:
+			return 1, outage
+		}
+		return 0, ""
 	}
-	switch after[0] {
-	case "banner", "page", "alert", "alerts", "message", "runbook", "template", "report", "label", "keyword", "mode",
-		"test", "tests", "link", "links", "button", "coding", "coded", "code", "migration", "migrations", "response",
-		"handler", "detection", "postmortem", "section", "flag", "first", "was":
-		return true
+	switch s.role {
+	case incident:
+		return 4, outage
+	case down:
+		return 3, outage
+	case broken:
+		return 1, outage
+	case breach:
+		return 3, damage
+	case loss:
+		return 2, damage
+	case mishap:
+		return 1, damage
 	}
-	return slices.ContainsFunc(after[:min(len(after), 3)], func(word string) bool {
-		return word == "yesterday" || word == "last" || word == "ago" || word == "earlier"
-	})
+	return 0, ""
+}
+
+// exposure returns the points for how far a sign shows that a harm reaches real people.
+func exposure(s sign) int {
+	switch s.role {
+	case live, customers:
+		return 3
+	case service, everyone:
+		return 2
+	case system, users, asset, many, ongoing, ours:
+		return 1
+	}
+	return 0
+}
+
+// A demand is a way to ask for care, or to call the work critical: a word of one role,
+// with a word of another soon after it.
+type demand struct {
+	first   role
+	denied  bool // whether the first word must be denied, as in "don't rush"
+	claimed bool // whether it must be claimed: "it is urgent", but not "mark it as urgent"
+	second  role // or "" if the first is enough
+	within  int  // words
+	reason  string
+}
+
+var demands = []demand{
+	{first: care, reason: thought},
+	{first: thinking, second: depth, within: 4, reason: thought},
+	{first: thinking, second: throughout, within: 3, reason: thought},
+	{first: depth, second: thinking, within: 2, reason: thought},
+	{first: digging, second: depth, within: 3, reason: thought},
+	{first: depth, second: digging, within: 1, reason: thought},
+	{first: utmost, second: thinking, within: 2, reason: thought},
+	{first: utmost, second: digging, within: 1, reason: thought},
+	{first: utmost, second: pains, within: 2, reason: thought},
+	{first: utmost, second: certainty, within: 1, reason: thought},
+	{first: haste, denied: true, reason: thought},
+
+	{first: urgency, claimed: true, reason: saidCritical},
+	{first: peril, claimed: true, reason: saidCritical},
+	{first: theWork, claimed: true, second: gravity, within: 4, reason: saidCritical},
+	{first: utmost, second: concern, within: 1, reason: saidCritical},
+	{first: blunder, denied: true, reason: saidCritical},
+}
+
+// statedDemand looks for one of the demands.
+func statedDemand(signs []sign) string {
+	for i, first := range signs {
+		if first.told {
+			continue
+		}
+		for _, d := range demands {
+			if d.first != first.role || d.denied != first.denied || d.claimed && !first.claimed {
+				continue
+			}
+			completes := func(s sign) bool { return s.role == d.second && s.at-first.at <= d.within && !s.denied }
+			if d.second == "" || slices.ContainsFunc(signs[i+1:], completes) {
+				return d.reason
+			}
+		}
+	}
+	return ""
 }

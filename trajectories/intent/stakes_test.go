@@ -1,6 +1,8 @@
 package intent_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"example.com/router/trajectories/intent"
@@ -46,6 +48,32 @@ func TestStatedStakes(t *testing.T) {
 	} {
 		if intent.Stakes(prompt) == "" {
 			t.Errorf("Stakes(%q) is empty, want a reason", prompt)
+		}
+	}
+}
+
+// The sentences are model-written and model-labelled. Each stands under its reason, or
+// under "none". Some are beyond any rule of words, so a few may be misread.
+func TestStakesInManyWordings(t *testing.T) {
+	data, err := os.ReadFile("testdata/stakes.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, section := range strings.Split(string(data), "# ")[1:] {
+		lines := strings.Split(strings.TrimSpace(section), "\n")
+		reason, prompts := lines[0], lines[1:]
+		var misread []string
+		for _, prompt := range prompts {
+			if stated := intent.Stakes(prompt) != ""; stated == (reason == "none") {
+				misread = append(misread, prompt)
+			}
+		}
+		allowed := len(prompts) / 5
+		if reason == "none" {
+			allowed = len(prompts) / 50
+		}
+		if len(misread) > allowed {
+			t.Errorf("%s: misread %d, want at most %d: %q", reason, len(misread), allowed, misread)
 		}
 	}
 }
