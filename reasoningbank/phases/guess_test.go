@@ -24,12 +24,14 @@ func TestObviousPromptsAreConfident(t *testing.T) {
 		routing.Continue:   {"yes", "go on", "thanks", "OK, do it!", "oui, vas-y", "2"},
 		routing.Mechanical: {"commit this and push", "rename cart.go to basket.go", "commite et pousse tout ça"},
 		routing.Implement:  {"fix the flaky completion test", "Add a CSV export", "ajoute un filtre par date"},
-		routing.Reflect:    {"why does the login test flake?", "pourquoi le déploiement échoue ?", "为什么构建失败了？"},
-		routing.Plan:       {"design a sharding scheme for the events table", "propose un plan pour la refonte"},
-		routing.Judge:      {"review the changes on this branch", "relis ma pull request"},
-		routing.Write:      {"document the retry options in the README", "rédige la documentation de l'API"},
-		routing.Explore:    {"where is the rate limiter configured?", "où est définie la classe Panier ?"},
-		routing.Verify:     {"run the tests and the linter", "lance les tests d'intégration"},
+		routing.Reflect: {
+			"why does the login test flake?", "pourquoi le déploiement échoue ?", "为什么构建失败了？",
+		},
+		routing.Plan:    {"design a sharding scheme for the events table", "propose un plan pour la refonte"},
+		routing.Judge:   {"review the changes on this branch", "relis ma pull request"},
+		routing.Write:   {"document the retry options in the README", "rédige la documentation de l'API"},
+		routing.Explore: {"where is the rate limiter configured?", "où est définie la classe Panier ?"},
+		routing.Verify:  {"run the tests and the linter", "lance les tests d'intégration"},
 	} {
 		for _, prompt := range prompts {
 			if got := guess(prompt); got.Phase != want || got.Confidence < 0.7 {

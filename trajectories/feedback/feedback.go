@@ -22,14 +22,11 @@ func (k Kind) String() string { return [...]string{"none", "correction", "approv
 
 // minChance is the chance from which a prompt is taken for a correction or an approval.
 // It is over a half because a false verdict costs more than a missed one.
-const minChance = 0.65
+const minChance = 0.6
 
 // Read returns what prompt says of the turn before it. The caller knows whether
 // there was one: the first prompt of a session corrects nothing.
 func Read(prompt string) Kind { return FromChances(intent.Read(prompt).Reaction()) }
-
-// Of is like [Read], for a prompt that has been read already.
-func Of(prompt intent.Prompt) Kind { return FromChances(prompt.Reaction()) }
 
 // FromChances is like [Read], given the chances of [intent.Prompt.Reaction].
 func FromChances(corrects, approves float64) Kind {

@@ -156,6 +156,15 @@ func TestReadSkipsTheEndOfALongPaste(t *testing.T) {
 	}
 }
 
+func TestAPlainCorrectionOutweighsALongPaste(t *testing.T) {
+	log := strings.Repeat("worker 3 picked up a job from the mail queue\n", 40)
+	for _, opening := range []string{"that didn't work", "still failing", "no, you broke the worker"} {
+		if got := feedback.Read(opening + ":\n" + log); got != feedback.Correction {
+			t.Errorf("Read(%q and a log) = %v, want correction", opening, got)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("hmm, that didn't work? no: still\nfailing")
 	f.Fuzz(func(t *testing.T, prompt string) {

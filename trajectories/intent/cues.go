@@ -5,7 +5,7 @@ package intent
 func cueOf(word string) string {
 	switch word {
 	case "no", "now", "still", "again", "same", "but", "why", "instead", "actually", "also", "your", "nothing",
-		"anymore", "before", "should", "what", "only", "back", "my":
+		"anymore", "before", "should", "what", "only", "back", "my", "too":
 		return word
 	case "nope", "non", "nein":
 		return "nope"
@@ -17,9 +17,10 @@ func cueOf(word string) string {
 		return "it"
 	case "after", "since":
 		return "after"
-	case "hmm", "hm", "hmmm", "wait", "um", "uh", "huh", "er":
+	case "hmm", "hm", "hmmm", "wait", "um", "umm", "uh", "huh", "er", "erm":
 		return "hesitation"
-	case "ugh", "argh", "wtf", "damn", "seriously", "terrible", "awful", "ugly", "worse", "mess", "messed":
+	case "ugh", "argh", "wtf", "ffs", "damn", "seriously", "terrible", "awful", "horrible", "ugly", "bad", "worse",
+		"worst", "useless", "frustrating", "mess", "messed":
 		return "dismay"
 	case "perfect", "excellent", "awesome", "brilliant", "beautiful", "amazing", "fantastic", "lgtm", "love",
 		"wonderful", "superb":
@@ -35,7 +36,7 @@ func cueOf(word string) string {
 		return "right"
 	case "wrong", "incorrect", "incorrectly", "backwards", "inaccurate", "mistaken", "incomplete", "false":
 		return "wrong"
-	case "meant", "said", "asked", "told", "wanted", "ask", "say", "mentioned", "talking", "requested":
+	case "meant", "said", "asked", "told", "wanted", "talking", "requested", "referring", "supposed", "agreed":
 		return "said"
 	case "forgot", "forgotten", "missed", "misunderstood", "misread", "ignored", "skipped", "broke", "overwrote":
 		return "lapse"
@@ -57,6 +58,10 @@ func cueOf(word string) string {
 		return "another"
 	case "users", "customer", "customers", "production", "prod", "colleague", "someone":
 		return "others"
+	case "we", "weve", "our", "lets":
+		return "we"
+	case "would", "could", "might", "may", "maybe", "probably", "wonder", "wondering":
+		return "maybe"
 	case "dont", "didnt", "never":
 		return word
 	}

@@ -217,27 +217,28 @@ func (g *group) addWords(c clause, weight float32) {
 	}
 }
 
-// addOpening adds the cues of the first clauses, alone and in pairs. They show what it
-// says of the turn before.
+// addOpening adds the cues of the first words, alone and in pairs. They show what a prompt
+// says of the turn before. People react first, so a cue counts less the later it comes.
 func (g *group) addOpening(all []clause) {
 	const (
-		maxWords = 40
-		reach    = 3 // how many cues back a cue finds a partner
+		maxWords = 50
+		lead     = 5  // words that count in full
+		halfway  = 12 // words after those at which a cue counts half
+		near     = 3  // words from a cue to the next, if they are to be read as a phrase
+		reach    = 6  // words from a cue to any partner
 	)
+	type placed struct {
+		cue string
+		at  int
+	}
 	g.add(1, "opening")
-	left := maxWords
-	for i, c := range all {
-		weight := float32(1)
-		if i > 1 {
-			weight = 0.7
-		}
-		text := c.words[:min(len(c.words), left)]
-		left -= len(text)
-
+	at := 0
+	for _, c := range all {
 		// What a request, a question or a condition says is not claimed to be so.
 		mood := string(c.form)
-		cues := []string{"start"}
-		for _, word := range text {
+		cues := []placed{{cue: "start", at: at - 1}}
+		for _, word := range c.words[:min(len(c.words), maxWords-at)] {
+			at++
 			if topic(word) == "if" && c.form != statement {
 				mood = "if"
 			}
@@ -248,12 +249,17 @@ func (g *group) addOpening(all []clause) {
 			if cue == "" {
 				continue
 			}
+			weight := halfway / float32(halfway+max(0, at-lead))
 			g.add(weight, "cue", mood, cue)
-			g.add(weight, "next cue", mood, cues[len(cues)-1], cue)
-			for _, earlier := range cues[max(0, len(cues)-reach):] {
-				g.add(weight*0.7, "cues", mood, earlier, cue)
+			if last := cues[len(cues)-1]; at-last.at <= near {
+				g.add(weight, "next cue", mood, last.cue, cue)
 			}
-			cues = append(cues, cue)
+			for _, earlier := range cues[max(0, len(cues)-near):] {
+				if at-earlier.at <= reach {
+					g.add(weight*0.7, "cues", mood, earlier.cue, cue)
+				}
+			}
+			cues = append(cues, placed{cue: cue, at: at})
 		}
 	}
 }

@@ -2,6 +2,7 @@ package intent
 
 import (
 	_ "embed" // for the weights
+	"math"
 	"slices"
 
 	"example.com/router/trajectories/intent/linear"
@@ -25,8 +26,25 @@ func reactionWeights() linear.Table { return linear.Table{Classes: int(unclear),
 // Reaction returns the chances that the prompt corrects the turn before it, and that it
 // approves of it.
 func (p Prompt) Reaction() (corrects, approves float64) {
-	chances := linear.Softmax(reactionWeights().Scores(p.reactionFeatures()...))
+	scores := reactionWeights().Scores(p.reactionFeatures()...)
+	scores[correction] -= p.lengthPenalty()
+	chances := linear.Softmax(scores)
 	return chances[correction], chances[approval]
+}
+
+// lengthPenalty returns how much the prompt's length lowers the log-odds of a correction.
+// Long prompts mostly think aloud or paste a review, in words that sound like a complaint.
+// The penalty is bounded, so that a plain correction outweighs any paste after it.
+func (p Prompt) lengthPenalty() float64 {
+	const (
+		short, long = 20, 80 // words
+		perDoubling = 1.25
+	)
+	length := 0
+	for _, c := range p.clauses {
+		length += len(c.words)
+	}
+	return perDoubling * math.Log2(float64(min(max(length, short), long))/short)
 }
 
 // reactionFeatures returns the features of the prompt's start. People react first, and

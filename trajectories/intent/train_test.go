@@ -22,18 +22,34 @@ func TestWeightsAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	phases, reactions := fit(augment(t, examples))
+	withReactions := slices.Concat(examples, reactionExamples(t))
 	for _, model := range []struct {
-		file     string
-		shipped  linear.Table
-		fitted   linear.Table
-		features func(Prompt) []linear.Feature
+		file        string
+		shipped     linear.Table
+		samples     []linear.Sample
+		schedule    linear.Schedule
+		maxFeatures int
 	}{
-		{file: "phases.bin", shipped: phaseWeights(), fitted: phases, features: Prompt.Features},
-		{file: "reactions.bin", shipped: reactionWeights(), fitted: reactions, features: Prompt.reactionFeatures},
+		{
+			file:        "phases.bin",
+			shipped:     phaseWeights(),
+			samples:     phaseSamples(augment(t, examples, 4)),
+			schedule:    linear.Schedule{Passes: 5, Rate: 0.2, Dropout: 0.35, Decay: 0.0008},
+			maxFeatures: 32_000,
+		},
+		{
+			file:        "reactions.bin",
+			shipped:     reactionWeights(),
+			samples:     reactionSamples(slices.Concat(augment(t, withReactions, 2), ramble(withReactions))),
+			schedule:    linear.Schedule{Passes: 5, Rate: 0.12, Dropout: 0.35, Decay: 0.0015},
+			maxFeatures: 12_000,
+		},
 	} {
+		trainer := linear.NewTrainer(model.shipped.Classes, linear.Table{})
+		trainer.Fit(model.samples, model.schedule)
+		fitted := trainer.Table(model.maxFeatures)
 		if *update {
-			if err := os.WriteFile(model.file, []byte(model.fitted.Rows), 0o644); err != nil {
+			if err := os.WriteFile(model.file, []byte(fitted.Rows), 0o644); err != nil {
 				t.Fatal(err)
 			}
 			continue
@@ -41,50 +57,62 @@ func TestWeightsAreCurrent(t *testing.T) {
 		// Processors round differently, so the scores are compared and not the bytes.
 		const tolerance = 0.25
 		near := func(a, b float64) bool { return max(a-b, b-a) < tolerance }
-		for _, e := range examples {
-			features := model.features(Read(e.Text))
-			got := model.shipped.Scores(features...)
-			want := model.fitted.Scores(features...)
+		for _, s := range model.samples[:min(len(model.samples), len(examples))] {
+			got := model.shipped.Scores(s.Features...)
+			want := fitted.Scores(s.Features...)
 			if !slices.EqualFunc(got, want, near) {
-				t.Fatalf("%s gives %q the scores %.2f, want %.2f: run go generate", model.file, e.Text, got, want)
+				t.Fatalf("%s gives the scores %.2f, want %.2f: run go generate", model.file, got, want)
 			}
 		}
 	}
 }
 
-// fit returns the weights for phases and for reactions.
-func fit(examples []Example) (phases, reactions linear.Table) {
-	var phaseSamples, reactionSamples []linear.Sample
-	for _, e := range examples {
-		prompt := Read(e.Text)
-		phaseSamples = append(phaseSamples, sample(prompt.features, slices.Index(Phases(), e.Phase), PhaseCount))
-		if e.reaction != unclear {
-			reactionSamples = append(reactionSamples, sample(prompt.reactionFeatures(), int(e.reaction), int(unclear)))
-		}
+// reactionExamples returns the examples that have no phase.
+func reactionExamples(t testing.TB) []Example {
+	t.Helper()
+	lines, err := readLines("reactions")
+	if err != nil {
+		t.Fatal(err)
 	}
-	return fitTable(phaseSamples, PhaseCount, 32_000), fitTable(reactionSamples, int(unclear), 12_000)
+	var examples []Example
+	for _, line := range lines {
+		text, reaction := cutMark(line)
+		examples = append(examples, Example{Text: text, reaction: reaction})
+	}
+	return examples
 }
 
-func fitTable(samples []linear.Sample, classes, maxFeatures int) linear.Table {
-	trainer := linear.NewTrainer(classes, linear.Table{})
-	trainer.Fit(samples, linear.Schedule{Passes: 5, Rate: 0.2, Dropout: 0.35, Decay: 0.0008})
-	return trainer.Table(maxFeatures)
+func phaseSamples(examples []Example) []linear.Sample {
+	var samples []linear.Sample
+	for _, e := range examples {
+		samples = append(samples, sample(Read(e.Text).features, slices.Index(Phases(), e.Phase), PhaseCount))
+	}
+	return samples
+}
+
+func reactionSamples(examples []Example) []linear.Sample {
+	var samples []linear.Sample
+	for _, e := range examples {
+		if e.reaction != unclear {
+			samples = append(samples, sample(Read(e.Text).reactionFeatures(), int(e.reaction), int(unclear)))
+		}
+	}
+	return samples
 }
 
 func sample(features []linear.Feature, class, classes int) linear.Sample {
 	return linear.Sample{Features: features, Likelihood: linear.Label(class, classes, 0), Weight: 1}
 }
 
-// augment returns the examples and further prompts that are made from them.
-func augment(t testing.TB, examples []Example) []Example {
+// augment returns the examples and further prompts that are made from them. Several
+// draws, each seen a few times, leave less to chance than one seen often.
+func augment(t testing.TB, examples []Example, draws int) []Example {
 	t.Helper()
 	remarks, err := readLines("remarks")
 	if err != nil {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	// Several draws, each seen a few times, leave less to chance than one seen often.
-	const draws = 4
 	var all []Example
 	for range draws {
 		all = slices.Concat(
@@ -170,9 +198,9 @@ func follow(examples []Example, random *rand.Rand) []Example {
 	for _, e := range examples {
 		var next Example
 		switch {
-		case e.reaction == correction:
+		case e.reaction == correction && e.Phase != "":
 			next = draw(byPhase[e.Phase], random)
-		case e.reaction == approval && e.Phase == routing.Continue:
+		case e.reaction != neutral && e.Phase == "", e.reaction == approval && e.Phase == routing.Continue:
 			next = draw(byPhase[draw(Phases()[1:], random)], random)
 		default:
 			continue
@@ -180,6 +208,24 @@ func follow(examples []Example, random *rand.Rand) []Example {
 		joined = append(joined, join(e, next, next.Phase))
 	}
 	return joined
+}
+
+// ramble returns examples with several neutral prompts after them. Real prompts are longer
+// than the examples, and would otherwise gather enough stray cues to pass for corrections.
+func ramble(examples []Example) []Example {
+	const shortest = 35 // bytes
+	tails := slices.DeleteFunc(slices.Clone(examples), func(e Example) bool {
+		return e.reaction != neutral || len(e.Text) < shortest
+	})
+	random := rand.New(rand.NewPCG(3, 4))
+	var long []Example
+	for _, e := range examples {
+		for range 2 + random.IntN(3) {
+			e.Text += draw([]string{". ", ". ", ", "}, random) + draw(tails, random).Text
+		}
+		long = append(long, e)
+	}
+	return long
 }
 
 // join returns two examples as one prompt. Its reaction is the first's, and is unclear
