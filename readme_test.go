@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,7 +53,7 @@ func mainJob(t *testing.T, bin string) {
 	out := shell(t, repo.Dir, blocks(t, "sh")[1], "HOME="+t.TempDir(), "PATH="+bin+":"+os.Getenv("PATH"),
 		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+e2e.NewAPI(t).URL,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
-	_, want, _ := strings.Cut(blocks(t, "text")[0], "\n")
+	_, want, _ := strings.Cut(blocks(t, "text")[1], "\n")
 	if !strings.Contains(out, want) {
 		t.Errorf("(-README +all output):\n%s", cmp.Diff(want, out))
 	}
@@ -91,7 +92,8 @@ func TestReleaseArchive(t *testing.T) {
 func TestLinksLeadSomewhere(t *testing.T) {
 	top, _ := filepath.Glob("*.md")
 	pages, _ := filepath.Glob("docs/*.md")
-	for _, page := range append(top, pages...) {
+	apart, _ := filepath.Glob("docs/*/*.md")
+	for _, page := range slices.Concat(top, pages, apart) {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

@@ -148,9 +148,12 @@ func printPlan(p *ui.Page, r rehearse.Result) {
 	p.Heading("Tasks")
 	var tasks ui.Table
 	for _, task := range r.Tasks {
-		tasks.Row(ui.Plain, task.Commit[:shortHash], task.Subject, task.Check)
+		tasks.Row(ui.Plain, task.Commit[:shortHash], task.Subject)
 	}
 	p.Table(&tasks)
+	if len(r.Tasks) > 0 {
+		p.Text(ui.Plain, "The check of the first is: %s", r.Tasks[0].Check)
+	}
 	p.Heading("Routes")
 	var routes ui.Table
 	for _, route := range r.Routes {
