@@ -75,6 +75,13 @@ func TestAnExcludeThatCannotBeReadIsNoted(t *testing.T) {
 	}
 }
 
+func TestAFlagMayBeInQuotes(t *testing.T) {
+	c := mustRead(t, `{"enabled": "false", "shadow": "True"}`)
+	if c.Enabled || !c.Shadow || len(c.Problems) > 0 {
+		t.Errorf("enabled is %t and shadow %t, with the problems %q", c.Enabled, c.Shadow, c.Problems)
+	}
+}
+
 func TestAJudgeThatCannotBeReadIsOff(t *testing.T) {
 	for text, want := range map[string]bool{
 		`{}`:                    true,

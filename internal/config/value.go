@@ -100,8 +100,17 @@ func parsed[In, Out any](to *Out, parse func(In) (Out, error), describe func() s
 
 func asItIs[T any](v T) (T, error) { return v, nil }
 
+// flag is true or false. Quotes around either leave no doubt of what was meant.
 func flag(to *bool) value {
-	return parsed(to, asItIs, func() schema { return schema{"type": "boolean", "default": *to} })
+	v := parsed(to, asItIs, func() schema { return schema{"type": "boolean", "default": *to} })
+	read := v.read
+	v.read = func(e entry) error {
+		if bare := strings.ToLower(strings.Trim(string(e.raw), `"`)); bare == "true" || bare == "false" {
+			e.raw = []byte(bare)
+		}
+		return read(e)
+	}
+	return v
 }
 
 func text[T any](to *T, parse func(string) (T, error)) value {
