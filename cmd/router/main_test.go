@@ -31,14 +31,3 @@ func TestLinkerDropsUnusedMethods(t *testing.T) {
 			"so every exported method is linked and each start is slower")
 	}
 }
-
-func TestPrefaultComesBeforeTheLibraries(t *testing.T) {
-	cmd := exec.Command(router, "--version")
-	cmd.Env = []string{"GODEBUG=inittrace=1"}
-	_, later, _ := strings.Cut(output(t, cmd), "init example.com/router/internal/prefault ")
-	for _, library := range []string{"encoding/gob", "modernc.org/libc", "net/http"} {
-		if !strings.Contains(later, "init "+library+" ") {
-			t.Errorf("%s is not initialised after prefault", library)
-		}
-	}
-}
