@@ -196,10 +196,14 @@ func (a *API) record(req Request) {
 	}
 }
 
+// replyTokens is the size of each reply. The mock gives it at the reply's start too: a
+// busy host may write its transcript before the end, and never correct the count.
+const replyTokens = 50
+
 func (a *API) usage() Input {
 	return Input{
 		"input_tokens":                100,
-		"output_tokens":               1,
+		"output_tokens":               replyTokens,
 		"cache_read_input_tokens":     a.context,
 		"cache_creation_input_tokens": a.writes,
 	}
@@ -279,7 +283,7 @@ func stream(w http.ResponseWriter, model routing.Model, usage Input, reply Reply
 		stop = "end_turn"
 		block(0, Input{"type": "text", "text": ""}, Input{"type": "text_delta", "text": "done"})
 	}
-	send("message_delta", Input{"delta": Input{"stop_reason": stop}, "usage": Input{"output_tokens": 50}})
+	send("message_delta", Input{"delta": Input{"stop_reason": stop}, "usage": Input{"output_tokens": replyTokens}})
 	send("message_stop", Input{})
 }
 
