@@ -1,9 +1,3 @@
-// The runtime neither names its mappings for debuggers nor watches for a change
-// of CPU quota: most runs are over in a few milliseconds.
-//
-//go:debug decoratemappings=0
-//go:debug updatemaxprocs=0
-
 // Router gives each task in a Claude Code session the model and reasoning effort
 // that it needs. Run "router help" for its commands.
 package main
